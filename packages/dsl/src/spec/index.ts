@@ -1,0 +1,5 @@
+export * from "./agent-settings.js";
+export type * from "./catalog.js";
+export * from "./markers.js";
+export type * from "./program.js";
+export * from "./server-use.js";

@@ -1,0 +1,3 @@
+import type { AgentDefinition } from "@alidade/core";
+
+export const agents: readonly AgentDefinition[] = [];

@@ -1,0 +1,3 @@
+import type { Op } from "@alidade/core";
+
+export const ops: readonly Op[] = [];

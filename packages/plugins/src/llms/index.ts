@@ -1,0 +1,3 @@
+import type { LlmDefinition } from "@alidade/core";
+
+export const llms: readonly LlmDefinition[] = [];

@@ -1,0 +1,3 @@
+import type { MemoryDefinition } from "@alidade/core";
+
+export const memories: readonly MemoryDefinition[] = [];

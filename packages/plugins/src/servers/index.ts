@@ -1,0 +1,3 @@
+import type { ServerDefinition } from "@alidade/core";
+
+export const servers: readonly ServerDefinition[] = [];

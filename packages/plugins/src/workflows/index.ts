@@ -1,0 +1,3 @@
+import type { WorkflowDefinition } from "@alidade/core";
+
+export const workflows: readonly WorkflowDefinition[] = [];

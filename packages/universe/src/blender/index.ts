@@ -1,0 +1,3 @@
+import type { Contributions } from "@alidade/core";
+
+export const blender: Partial<Contributions> = {};

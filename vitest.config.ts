@@ -1,0 +1,19 @@
+import { fileURLToPath } from "node:url";
+
+import { defineConfig } from "vitest/config";
+
+const root = fileURLToPath(new URL(".", import.meta.url));
+
+export default defineConfig({
+  resolve: {
+    alias: [
+      { find: /^@alidade\/([a-z]+)(\/[a-z]+)?$/, replacement: `${root}packages/$1/src$2/index.ts` },
+      { find: /^#test\/(.*)\.js$/, replacement: `${root}test/support/$1.ts` },
+    ],
+  },
+  test: {
+    include: ["packages/*/test/**/*.test.ts", "test/**/*.test.ts"],
+    testTimeout: 120_000,
+    hookTimeout: 300_000,
+  },
+});
