@@ -1,1 +1,6 @@
+export * from "./build.js";
 export type * from "./graph.js";
+export * from "./mermaid.js";
+export * from "./structure.js";
+export * from "./template-reads.js";
+export * from "./verify.js";
