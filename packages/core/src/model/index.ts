@@ -1,2 +1,3 @@
+export * from "./fetch/create-fetch.js";
 export * from "./messages.js";
 export type * from "./model.js";

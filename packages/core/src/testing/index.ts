@@ -1,1 +1,2 @@
-export {};
+export * from "./script.js";
+export * from "./scripted-model.js";

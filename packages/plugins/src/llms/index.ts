@@ -1,3 +1,5 @@
 import type { LlmDefinition } from "@alidade/core";
 
-export const llms: readonly LlmDefinition[] = [];
+import { scripted } from "./scripted.js";
+
+export const llms: readonly LlmDefinition[] = [scripted];

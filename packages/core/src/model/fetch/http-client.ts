@@ -1,0 +1,63 @@
+import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
+
+import type { Variables } from "../../environment.js";
+import { isLoopback } from "./create-fetch.js";
+import { Exchange } from "./exchange.js";
+import { LeanResponse } from "./lean-response.js";
+import { type OutgoingRequest, readRequest, redirect } from "./outgoing-request.js";
+
+const MAX_REDIRECTS = 20;
+const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
+
+// Zero turns off undici's 300 s limits: a model may think for longer than that.
+const CONNECTION_OPTIONS = { headersTimeout: 0, bodyTimeout: 0 };
+
+export class HttpClient {
+  readonly #direct = new Agent(CONNECTION_OPTIONS);
+  #proxied: Dispatcher | undefined;
+
+  constructor(private readonly env: Variables) {}
+
+  async fetch(input: string | URL | Request, init: RequestInit = {}): Promise<Response> {
+    let request = await readRequest(input, init);
+    for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+      const exchange = this.#send(request);
+      const head = await exchange.head;
+      const { location } = head.headers;
+      if (!REDIRECT_STATUSES.has(head.status) || typeof location !== "string" || request.redirect === "manual") {
+        return new LeanResponse(head, exchange, request, redirects > 0) as unknown as Response;
+      }
+      exchange.cancel();
+      if (request.redirect === "error") throw new TypeError("fetch failed: unexpected redirect");
+      request = redirect(request, head.status, location);
+    }
+    throw new TypeError(`fetch failed: more than ${MAX_REDIRECTS} redirects`);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#direct.destroy(), this.#proxied?.destroy()]);
+  }
+
+  #send({ url, method, headers, body, signal }: OutgoingRequest): Exchange {
+    signal?.throwIfAborted();
+    const dispatcher = this.#dispatcherFor(url);
+    const exchange = new Exchange(signal);
+    dispatcher.dispatch({ origin: url.origin, path: url.pathname + url.search, method, headers, body }, exchange);
+    return exchange;
+  }
+
+  #dispatcherFor({ hostname }: URL): Dispatcher {
+    // A proxy's loopback is not ours.
+    if (isLoopback(hostname)) return this.#direct;
+    // Empty strings keep undici from falling back on process.env.
+    const read = (name: string): string => this.env[name.toLowerCase()] || this.env[name] || "";
+    const proxy = (name: string): string => read(name).replace(/^(?!\w+:\/\/)(?=.)/, "http://");
+    return (this.#proxied ??= new EnvHttpProxyAgent({
+      ...CONNECTION_OPTIONS,
+      httpProxy: proxy("HTTP_PROXY"),
+      httpsProxy: proxy("HTTPS_PROXY"),
+      noProxy: read("NO_PROXY"),
+      proxyTunnel: false,
+    }));
+  }
+}

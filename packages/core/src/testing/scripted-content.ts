@@ -1,0 +1,57 @@
+import { isRecord } from "@alidade/dsl";
+
+import { AlidadeError, messageOf } from "../errors.js";
+import type { ModelRequest, ToolCall } from "../model/messages.js";
+import type { Position } from "./script-position.js";
+import type { ScriptedTurn } from "./script.js";
+
+export function replyTextOf(turn: ScriptedTurn, position: Position): Promise<string> {
+  return computing(position, () => {
+    if (turn.template !== undefined) return render(turn.template, position);
+    if (turn.pipeline === undefined) return turn.text ?? "";
+    throw new Error("Pipelines are not available yet.");
+  });
+}
+
+export function callsOf(turn: ScriptedTurn, position: Position, request: ModelRequest): Promise<ToolCall[]> {
+  const calls = [...(turn.call === undefined ? [] : [{ ...turn, call: turn.call }]), ...(turn.calls ?? [])];
+  return computing(position, () =>
+    Promise.all(
+      calls.map(async ({ call, arguments: fixed, arguments_template: template }, index) => ({
+        id: `call_${request.messages.length}_${position.turn}_${index}`,
+        name: fullName(call, request),
+        arguments: { ...fixed, ...(template === undefined ? {} : await renderArguments(template, position)) },
+      })),
+    ),
+  );
+}
+
+/** A name that no tool has goes out unchanged, so that a script can show what an agent does with one. */
+function fullName(name: string, { tools = [] }: ModelRequest): string {
+  const [only, ...others] = tools.filter((tool) => tool.name === name || tool.name.endsWith(`__${name}`));
+  return only && others.length === 0 ? only.name : name;
+}
+
+async function renderArguments(template: string, position: Position): Promise<Record<string, unknown>> {
+  const rendered: unknown = JSON.parse(await render(template, position));
+  if (isRecord(rendered)) return rendered;
+  throw new Error("`arguments_template` must give a JSON object.");
+}
+
+function render(_template: string, _position: Position): Promise<string> {
+  throw new Error("Templates are not available yet.");
+}
+
+async function computing<Result>(position: Position, compute: () => Result | Promise<Result>): Promise<Result> {
+  try {
+    return await compute();
+  } catch (cause) {
+    const latest = position.results.at(-1);
+    const evidence = latest === undefined ? "" : ` The latest result was ${JSON.stringify(latest.slice(0, 200))}.`;
+    throw new AlidadeError(
+      "script-failed",
+      `Turn ${position.turn + 1} of scripted rule ${position.rule + 1} could not be computed: ${messageOf(cause)}${evidence}`,
+      { cause },
+    );
+  }
+}
