@@ -1,3 +1,5 @@
+import type { Kysely } from "kysely";
+
 import type { ErrorRecord } from "../errors.js";
 import type { EventOf, JournalEvent } from "../journal/events.js";
 import type { Counts, Provenance, RunHeader, RunStatus, Status, TrialResult } from "../journal/results.js";
@@ -46,6 +48,17 @@ export interface EventFilter {
 /** Within a run, `cursor` rises in commit order, so a reader that follows it misses nothing. */
 export type StoredEvent = JournalEvent & { cursor: number };
 
+export type Engine = "sqlite" | "postgres";
+
+/** Use only the schema builder and SQL that both engines take, or branch on `engine`. */
+export type Migration = (database: Kysely<unknown>, engine: Engine) => Promise<void>;
+
+/** A set of tables with a version of its own, which is the number of its migrations. Only ever append to them. */
+export interface Schema {
+  name: string;
+  migrations: readonly Migration[];
+}
+
 /** Keeps journals. Runs and trials are indexes that `append` derives from the events. */
 export interface Store {
   /** One transaction. A run comes into being with its first `run.start`. */
@@ -63,5 +76,7 @@ export interface Store {
   events(runId: string, filter?: EventFilter): AsyncIterable<StoredEvent>;
   toolset(runId: string, hash: string): Promise<EventOf<"toolset">["tools"] | undefined>;
   deleteRun(runId: string): Promise<void>;
+  /** Brings further tables up to date and gives the store's own connection, which `close` ends. */
+  extend<Tables>(schema: Schema): Promise<Kysely<Tables>>;
   close(): Promise<void>;
 }

@@ -1,0 +1,35 @@
+import { Kysely, PostgresDialect, sql } from "kysely";
+import pg from "pg";
+
+import type { Backend } from "./backend.js";
+import type { Tables } from "./tables.js";
+
+const CONNECT_TIMEOUT_MS = 20_000;
+
+/** A dropped connection fails the query that uses it. Unheard, it would also end the process. */
+function ignore(): void {}
+
+export function postgresBackend(url: string): Backend {
+  const pool = new pg.Pool({
+    connectionString: url,
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    allowExitOnIdle: true,
+  });
+  pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));
+  const database = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
+  return {
+    engine: "postgres",
+    name: url.replace(/\/\/.*@/s, "//").replace(/\?.*/s, ""),
+    database,
+    async exists() {
+      const { rows } = await sql`select 1 where to_regclass('alidade_formats') is not null`.execute(database);
+      return rows.length > 0;
+    },
+    prepare: () => Promise.resolve(),
+    async lockSchema(transaction) {
+      await sql`select pg_advisory_xact_lock(hashtext('alidade_formats'))`.execute(transaction);
+    },
+    // Autovacuum does it.
+    reclaim: () => Promise.resolve(),
+  };
+}
