@@ -1,1 +1,3 @@
 export type * from "./agent-definition.js";
+export { renderTemplate } from "./template.js";
+export { estimateTokens } from "./text-size.js";

@@ -1,3 +1,6 @@
 import type { MemoryDefinition } from "@alidade/core";
 
-export const memories: readonly MemoryDefinition[] = [];
+import { ram } from "./ram.js";
+import { redis } from "./redis.js";
+
+export const memories: readonly MemoryDefinition[] = [ram, redis];
