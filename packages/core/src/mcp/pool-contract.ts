@@ -56,9 +56,22 @@ export interface ServerHandle {
   lockKey: string;
   /** Absent when it cannot start before a prepare action has set its variables. */
   profile?: ServerProfile | undefined;
+  /** The most trials that should have it open at once, when each costs a process. The runner holds to it. */
+  maxTrials?: number | undefined;
+  /** Call it once the trial holds its locks: a server may start at once, ahead of the first call. */
   open(trial: TrialPlace): ServerSession;
   /** Ends every process and session that is left. */
   close(): Promise<void>;
+}
+
+export interface ServerPoolOptions {
+  fetch: typeof fetch;
+  /** Tokens from a browser sign-in are kept under `.alidade` in this folder. */
+  cwd: string;
+  /** Told of each OAuth token before it is used, so that it can be redacted. */
+  onSecret?: ((name: string, value: string) => void) | undefined;
+  /** Shows a sign-in page's address to a person. Without it, only stored tokens are used. */
+  showUrl?: ((url: string) => void | Promise<void>) | undefined;
 }
 
 export interface ServerPool {

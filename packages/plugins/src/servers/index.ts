@@ -1,3 +1,8 @@
 import type { ServerDefinition } from "@alidade/core";
 
-export const servers: readonly ServerDefinition[] = [];
+import { calculator } from "./calculator/index.js";
+import { date } from "./date.js";
+import { echo } from "./echo.js";
+import { weather } from "./weather.js";
+
+export const servers: readonly ServerDefinition[] = [calculator, date, echo, weather];
