@@ -1,1 +1,5 @@
-export {};
+// Nothing here may use a Node API: the dashboard imports it into the browser.
+export { formatCost, formatCount, formatDuration, formatInterval, formatPercent } from "./format.js";
+export { type TimelineRow, timelineOf } from "./timeline.js";
+export { type Transcript, type TranscriptEntry, transcriptOf } from "./transcript.js";
+export { REPORT_FORMATS, REPORT_MEDIA_TYPES, type ReportFormat, writeReport } from "./write-report.js";

@@ -29,6 +29,8 @@ export interface Score extends Counts {
 
 export type NamedScore = Score & { name: string };
 
+export type AgentScore = NamedScore & { categories: { name: string; successRate: number }[] };
+
 /** `name` is `server.tool`; the tallies are totals. */
 export type ToolSummary = ToolTally & { name: string; meanMs: number };
 
@@ -39,7 +41,7 @@ export interface Summary {
   /** By name. */
   categories: NamedScore[];
   /** The leaderboard: best first. */
-  agents: NamedScore[];
+  agents: AgentScore[];
   /** Most called first. */
   tools: ToolSummary[];
   /** How many trials ended for each `stop` reason. */
@@ -96,6 +98,13 @@ function scoreOf(totals: Totals, tallies: readonly TaskTally[]): Score {
   };
 }
 
+function categoryRatesOf(tallies: readonly TaskTally[]): AgentScore["categories"] {
+  return [...groupBy(tallies, (tally) => tally.category)].map(([name, members]) => ({
+    name,
+    successRate: sumOf(members, (tally) => tally.passed) / sumOf(members, (tally) => tally.trials),
+  }));
+}
+
 function addTools(tools: Map<string, ToolTally>, more: Record<string, ToolTally>): void {
   for (const [name, tally] of Object.entries(more)) {
     const total = entryOf(tools, name, () => ({ calls: 0, errors: 0, badArguments: 0, ms: 0, tokens: 0 }));
@@ -127,11 +136,14 @@ export async function summarize(trials: Trials): Promise<Summary> {
     const members = groupBy(tallies.values(), (tally) => tally[grouping]);
     return [...groups[grouping]].map(([name, totals]) => ({ name, ...scoreOf(totals, members.get(name) ?? []) }));
   };
+  const byAgent = groupBy(tallies.values(), (tally) => tally.agent);
   return {
     overall: overallScore,
     benchmarks: scoresBy("benchmark"),
     categories: scoresBy("category").sort((a, b) => (a.name < b.name ? -1 : 1)),
-    agents: scoresBy("agent").sort((a, b) => b.successRate - a.successRate || b.checkShare - a.checkShare),
+    agents: scoresBy("agent")
+      .map((score) => ({ ...score, categories: categoryRatesOf(byAgent.get(score.name) ?? []) }))
+      .sort((a, b) => b.successRate - a.successRate || b.checkShare - a.checkShare),
     tools: [...tools]
       .map(([name, tally]) => ({ name, ...tally, meanMs: ratio(tally.ms, tally.calls) }))
       .sort((a, b) => b.calls - a.calls),
