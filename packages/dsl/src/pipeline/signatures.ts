@@ -20,11 +20,15 @@ export type SchemaResult<Output> =
 
 export interface Parameter {
   name: string;
-  kind: "text" | "number" | "value";
+  /** A host's functions take `text`, `number`, `integer` and `value` (JSON, or else text). */
+  kind: "text" | "number" | "integer" | "value" | "pattern" | "pipeline" | "condition";
   optional?: boolean;
 }
 
-/** A pipeline step from one value to one value. It must be pure, and throws when the value does not suit it. */
+/**
+ * A pipeline step from one value to one value. It must be pure.
+ * Throwing `UnsuitableValue` fails the check; any other throw makes it `errored`.
+ */
 export interface FunctionDefinition {
   name: string;
   description?: string;
@@ -50,7 +54,10 @@ export interface CallRecord extends ValueRecord {
   result: string;
 }
 
-/** Judges each value that a pipeline gives. A wrong answer returns `passed: false`; a throw makes the check `errored`. */
+/**
+ * Judges each value that a pipeline gives. For a wrong answer it returns `passed: false` or throws `UnsuitableValue`;
+ * any other throw makes the check `errored`.
+ */
 export interface OpDefinition<Expected = unknown, Args = unknown, Host = unknown> {
   name: string;
   description?: string;
@@ -60,7 +67,10 @@ export interface OpDefinition<Expected = unknown, Args = unknown, Host = unknown
   expected?: Schema<Expected>;
   /** Validates the check's `op_args`. */
   args?: Schema<Args>;
-  /** Further compile-time findings. Each `path` starts at the check, such as `["op_args", "end_date"]`. */
+  /**
+   * Further compile-time findings. Each `path` starts at the check, such as `["op_args", "end_date"]`. A check with
+   * only warnings still runs, so to tolerate a mistake, let the schema accept it and report it here as a warning.
+   */
   lint?(check: { actual: Type; expected: Expected; args: Args }): (Problem & { path?: ValuePath })[];
   run(actual: Value, context: Host & { expected: Expected; args: Args }): OpResult | Promise<OpResult>;
 }
@@ -81,7 +91,9 @@ export interface Verdict {
   /** Short JSON previews, for a check that did not pass. */
   got?: string;
   expected?: string;
-  /** What the op threw, for an `errored` check. */
+  /** The step that refused the value, or else the last one. */
+  step?: string;
+  /** What the op or function threw, for an `errored` check. */
   cause?: unknown;
 }
 
