@@ -1,0 +1,28 @@
+# The agent for gpt-oss models.
+kind: plugins
+spec:
+  use: [./depots.mjs]
+---
+kind: llm
+spec:
+  name: model
+  type: scripted
+  config:
+    rules:
+      - turns:
+          - { call: stock, arguments: { depot: north } }
+          - template: '{"crates": {{ result }} }'
+---
+kind: agent
+spec:
+  name: clerk
+  type: harmony_react
+  config:
+    llm: model
+    instruction: You answer questions about our depots.
+    servers: [{ name: depots }]
+---
+kind: benchmark
+spec:
+  agent: clerk
+  tasks: [tasks/north.json]
