@@ -1,1 +1,1 @@
-export {};
+export { invoke } from "./invoke.js";

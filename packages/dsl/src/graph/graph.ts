@@ -49,6 +49,8 @@ export interface Asking {
   prompt?: Input;
   /** It writes the answer, so it is given the task's output format. */
   final?: boolean;
+  /** The shape of the reply, which is then the node's value. */
+  schema?: JsonSchema;
 }
 
 export interface AgentNode extends BaseNode, Asking {
@@ -61,8 +63,6 @@ export interface LlmNode extends BaseNode, Asking {
   kind: "llm";
   llm: string;
   system?: Input;
-  /** The shape of the reply, which is then the node's value. */
-  schema?: JsonSchema;
   /** How many turns it gets to mend a reply of another shape; 1 by default. */
   repairs?: number;
 }

@@ -8,17 +8,10 @@ export interface Read {
   fields: { name: string; range: Range }[];
 }
 
-const STRING = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
-const TAG = new RegExp(
-  [
-    String.raw`\{#.*?#\}`,
-    String.raw`\{%[-+]?\s*raw\s*[-+]?%\}.*?\{%[-+]?\s*endraw\s*[-+]?%\}`,
-    String.raw`\{\{(?<expression>(?:${STRING}|[^"'])*?)\}\}`,
-    String.raw`\{%[-+]?\s*(?<keyword>\w+)(?<rest>(?:${STRING}|[^"'])*?)%\}`,
-  ].join("|"),
-  "dgs",
-);
-const TOKEN = new RegExp(String.raw`${STRING}|\d\w*|[\p{L}_][\p{L}\p{N}_]*|[=!<>]=|\S`, "gsu");
+/** A comment, a raw block, or the start of a tag. */
+const OPENING = /\{#.*?(?:#\}|$)|\{%[-+]?\s*raw\s*[-+]?%\}.*?(?:\{%[-+]?\s*endraw\s*[-+]?%\}|$)|(\{[{%])[-+]?/gs;
+const CLOSING = /\s*[-+]?[%}]\}/y;
+const TOKEN = /\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\d\w*|[\p{L}_][\p{L}\p{N}_]*|[=!<>]=|\S)/suy;
 const NAME = /^[\p{L}_]/u;
 
 const WORDS = new Set(
@@ -32,6 +25,12 @@ interface Token {
   range: Range;
 }
 
+interface Tag {
+  isStatement: boolean;
+  tokens: Token[];
+  range: Range;
+}
+
 /** Whether a template reads `name` as something of Jinja's own. */
 export function isTemplateWord(name: string): boolean {
   return WORDS.has(name);
@@ -39,8 +38,9 @@ export function isTemplateWord(name: string): boolean {
 
 /** The expression of a template that is nothing but one `{{ expression }}`. */
 export function loneExpression(source: string): string | undefined {
-  const [first] = source.matchAll(TAG);
-  return first?.[0] === source.trim() ? first.groups?.expression?.replace(/^-|-$/g, "").trim() : undefined;
+  const [tag] = tagsOf(source);
+  if (!tag || tag.isStatement || source.slice(tag.range.start, tag.range.end) !== source.trim()) return undefined;
+  return tag.tokens[0] && source.slice(tag.tokens[0].range.start, tag.tokens.at(-1)?.range.end);
 }
 
 /** The names that a Jinja template takes from outside. */
@@ -50,11 +50,9 @@ export function templateReads(source: string): Read[] {
   const collect = (tokens: Token[]): void => {
     reads.push(...readsOf(tokens).filter(({ name }) => !scopes.some((names) => names.includes(name))));
   };
-  for (const match of source.matchAll(TAG)) {
-    const code = match.indices?.groups?.expression ?? match.indices?.groups?.rest;
-    if (!code) continue;
-    const keyword = match.groups?.keyword ?? "";
-    const { before, bound, after } = splitStatement(keyword, tokenize(source, ...code));
+  for (const { isStatement, tokens } of tagsOf(source)) {
+    const keyword = isStatement ? (tokens.shift()?.text ?? "") : "";
+    const { before, bound, after } = splitStatement(keyword, tokens);
     collect(before);
     if (SCOPED.has(keyword)) scopes.push([]);
     else if (SCOPED.has(keyword.replace(/^end/, "")) && scopes.length > 1) scopes.pop();
@@ -65,11 +63,29 @@ export function templateReads(source: string): Read[] {
   return reads;
 }
 
-function tokenize(source: string, start: number, end: number): Token[] {
-  return [...source.slice(start, end).matchAll(TOKEN)].map(({ 0: text, index }) => ({
-    text,
-    range: { start: start + index, end: start + index + text.length },
-  }));
+function matchAt(pattern: RegExp, source: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(source);
+}
+
+/** Stops at a tag that is never closed, which the template engine reports. */
+function* tagsOf(source: string): Generator<Tag> {
+  let at = 0;
+  for (let opening; (opening = matchAt(OPENING, source, at));) {
+    at = OPENING.lastIndex;
+    if (!opening[1]) continue;
+    const tokens: Token[] = [];
+    // Inside a dict, `}}` closes the dict and not the tag.
+    for (let depth = 0; depth > 0 || !matchAt(CLOSING, source, at);) {
+      const text = matchAt(TOKEN, source, at)?.[1];
+      if (text === undefined) return;
+      at = TOKEN.lastIndex;
+      tokens.push({ text, range: { start: at - text.length, end: at } });
+      depth += Number(text === "{") - Number(text === "}");
+    }
+    at = CLOSING.lastIndex;
+    yield { isStatement: opening[1] === "{%", tokens, range: { start: opening.index, end: at } };
+  }
 }
 
 /** Parts a statement into the names that it binds, and what it reads before and after they are bound. */
