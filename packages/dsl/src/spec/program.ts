@@ -53,6 +53,12 @@ export interface OAuthSettings {
   client_id?: string;
   client_secret?: string;
   scope?: string;
+  /** PEM text that signs a client assertion, in place of a secret. */
+  private_key?: string;
+  algorithm?: string;
+  issuer?: string;
+  client_metadata_url?: string;
+  redirect_port?: number;
 }
 
 export interface ServerDeclaration {
@@ -64,6 +70,8 @@ export interface ServerDeclaration {
   timeout?: number;
   /** The most calls in flight, across all trials. */
   maxConcurrency?: number;
+  /** Accepts a form that the server asks for, with its default values. */
+  elicitation?: "defaults";
   /** The absolute folder that it starts in. */
   directory: string;
   variables: VariableUse[];
