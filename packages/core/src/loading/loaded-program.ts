@@ -26,6 +26,8 @@ export interface LoadedProgram extends Program {
   registry: Registry;
   /** The runtime's variables over those of `.env` beside the spec. */
   env: Variables;
+  /** The absolute paths of `LoadOptions.servers`. */
+  serverFiles?: string[] | undefined;
   /** Text by file name, for code frames. */
   sources: ReadonlyMap<string, string>;
 }

@@ -1,0 +1,112 @@
+import { dirname, resolve, sep } from "node:path";
+
+import type { Diagnostic } from "@alidade/dsl";
+import { checkTaskFile, createContext, type FileHost, formatOf, keyOf, LIMITS, Workspace } from "@alidade/dsl/spec";
+
+import { compileInputs } from "./compile-inputs.js";
+import { withEnvFile } from "./env-file.js";
+import { createFileHost } from "./file-host.js";
+import { analyzeSpec, type SpecAnalysis } from "./load-program.js";
+import type { LoadedProgram, LoadOptions, LoadServices } from "./loaded-program.js";
+
+export interface PathsResult {
+  /** Each once, though several specs may list one task. */
+  diagnostics: Diagnostic[];
+  sources: ReadonlyMap<string, string>;
+  /** The specs that compiled. */
+  programs: LoadedProgram[];
+  /** The names of the specs, and of the task files that none of them lists. */
+  checked: { specs: string[]; taskFiles: string[] };
+}
+
+// Read from the text, so that a file with a syntax error is still recognised.
+const SPEC_KIND = /^[{ ]*["']?kind["']?: *["']?(llm|server|agent|workflow|benchmark|wrapper|plugins|collection)\b/im;
+const TASK_KEY = /(?:^[ \t-]*|["'{,] ?)(evaluators|output_format|mcp_servers)["']? *:/m;
+const QUESTION = /\bquestion["']? *:/;
+
+/** Checks specs, task files, and those that folders hold. */
+export async function checkPaths(
+  paths: readonly string[],
+  options: LoadOptions,
+  services: LoadServices,
+): Promise<PathsResult> {
+  const { cwd } = services.environment;
+  const host = createFileHost(cwd, options.overlay);
+  const lone = new Workspace(host);
+  const named = new Set(paths.map((path) => resolve(cwd, path)));
+  const folders = [...named].filter((path) => host.kindOf(path) === "folder");
+  const files = new Set([...named].flatMap((path) => (folders.includes(path) ? filesIn(path, host) : path)));
+
+  const analyses: SpecAnalysis[] = [];
+  const specs = [...files].filter((path) => isSpec(path, named.has(path), host));
+  for (const path of specs) analyses.push(await analyzeSpec(path, options, services));
+
+  const reached = new Set(analyses.flatMap((analysis) => [...analysis.paths]));
+  const taskFiles = [...files].filter((path) => !reached.has(path) && (named.has(path) || isTaskFile(path, host)));
+  for (const path of taskFiles) await checkLoneTasks(path, lone, analyses, options, services);
+
+  for (const folder of folders) {
+    if ([...reached, ...taskFiles].some((path) => path.startsWith(folder.endsWith(sep) ? folder : folder + sep)))
+      continue;
+    const place = { file: host.nameOf(folder), line: 1, column: 1, endLine: 1, endColumn: 1 };
+    lone.report(
+      { severity: "error", code: "nothing-to-check", message: "This folder holds no spec and no task file." },
+      place,
+    );
+  }
+  const results = [...analyses, lone];
+  return {
+    diagnostics: [
+      ...new Map(results.flatMap(({ diagnostics }) => diagnostics).map((one) => [keyOf(one), one])).values(),
+    ],
+    sources: new Map(results.flatMap(({ sources }) => [...sources])),
+    programs: analyses.flatMap(({ program }) => program ?? []),
+    checked: { specs: specs.map((path) => host.nameOf(path)), taskFiles: taskFiles.map((path) => host.nameOf(path)) },
+  };
+}
+
+function filesIn(folder: string, host: FileHost): string[] {
+  return host.glob("**/*.{yaml,yml,json,jsonl,ndjson}", folder).map((path) => resolve(folder, path));
+}
+
+/** A file that was named outright is a spec unless it is plainly tasks; one found in a folder must plainly be a spec. */
+function isSpec(path: string, isNamed: boolean, host: FileHost): boolean {
+  const format = formatOf(path);
+  if (format === "json" || format === "json-lines") return false;
+  const text = host.read(path, LIMITS.yamlBytes);
+  if (typeof text !== "string") return isNamed || text.code === "not-utf8";
+  if (SPEC_KIND.test(text)) return true;
+  // Kubernetes has `kind` and `spec` too, with `apiVersion` beside them.
+  if (/^kind:/m.test(text) && /^spec:/m.test(text) && !/^apiVersion:/m.test(text)) return true;
+  return isNamed && !TASK_KEY.test(text) && !QUESTION.test(text);
+}
+
+function isTaskFile(path: string, host: FileHost): boolean {
+  const text = host.read(path, LIMITS.fileBytes);
+  if (typeof text !== "string" || /^\s*\{\s*"\$schema": *"https?:\/\/json-schema/.test(text)) return false;
+  return (
+    (TASK_KEY.test(text) && QUESTION.test(text)) || (/\bevaluators?["']? *:/.test(text) && /\bfunc["']? *:/.test(text))
+  );
+}
+
+/** Its ops may come from the plugins of the nearest spec above it. */
+async function checkLoneTasks(
+  path: string,
+  workspace: Workspace,
+  analyses: readonly SpecAnalysis[],
+  options: LoadOptions,
+  services: LoadServices,
+): Promise<void> {
+  const file = workspace.open(path);
+  if (!file) return;
+  const folderOf = ({ spec }: SpecAnalysis): string => (spec ? dirname(spec.file.path) : path);
+  const [nearest] = analyses
+    .filter((analysis) => path.startsWith(folderOf(analysis) + sep))
+    .sort((a, b) => folderOf(b).length - folderOf(a).length || b.registry.plugins.length - a.registry.plugins.length);
+  const registry = nearest?.registry ?? services.registry;
+  const { cwd, variables: inherited } = services.environment;
+  const directory = nearest ? folderOf(nearest) : dirname(path);
+  const variables = await withEnvFile(directory, inherited, workspace);
+  const context = createContext(workspace, directory, compileInputs(registry, variables));
+  await checkTaskFile(file, context, { serverFiles: options.servers?.map((one) => resolve(cwd, one)) ?? [] });
+}

@@ -1,0 +1,65 @@
+import { hash } from "node:crypto";
+import { readFileSync, statSync } from "node:fs";
+import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+
+import { type FileHost, type ReadFailure, tooLargeMessage } from "@alidade/dsl/spec";
+import { globSync, isDynamicPattern } from "tinyglobby";
+
+import { messageOf } from "../errors.js";
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+/** The disk, under an overlay. Reads are synchronous: for thousands of small files that is several times faster. */
+export function createFileHost(cwd: string, overlay: ReadonlyMap<string, string> = new Map()): FileHost {
+  return {
+    cwd,
+    resolve: (folder, path) => resolve(folder, path),
+    folderOf: dirname,
+    nameOf(path) {
+      const inside = relative(cwd, path);
+      return inside.startsWith(`..${sep}`) || isAbsolute(inside) ? path : inside.replaceAll(sep, "/") || ".";
+    },
+    kindOf: (path) => (overlay.has(path) ? "file" : kindOnDisk(path)),
+    read: (path, maxBytes) => overlay.get(path) ?? readText(path, maxBytes),
+    isGlob: (pattern) => /[*?[{]/.test(pattern) && isDynamicPattern(pattern),
+    glob(pattern, folder) {
+      try {
+        const options = { cwd: folder, absolute: isAbsolute(pattern), expandDirectories: false };
+        return globSync(pattern, {
+          ...options,
+          ignore: pattern.includes("node_modules") ? [] : ["**/node_modules/**"],
+        }).sort();
+      } catch {
+        return [];
+      }
+    },
+    hash: (text) => hash("sha256", text).slice(0, 32),
+  };
+}
+
+export function kindOnDisk(path: string): "file" | "folder" | undefined {
+  try {
+    const found = statSync(path, { throwIfNoEntry: false });
+    return found && (found.isDirectory() ? "folder" : "file");
+  } catch {
+    return undefined;
+  }
+}
+
+export function readText(path: string, maxBytes: number): string | ReadFailure {
+  try {
+    const found = statSync(path);
+    if (found.size > maxBytes) return { code: "file-too-large", message: tooLargeMessage(maxBytes) };
+    if (found.isDirectory()) return { code: "unreadable-file", message: "This is a folder, and a file is needed." };
+    if (found.isCharacterDevice())
+      return { code: "unreadable-file", message: "This is a device, and a file is needed." };
+    return utf8.decode(readFileSync(path));
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "ENOENT") return { code: "missing-file", message: "There is no such file." };
+    if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") {
+      return { code: "not-utf8", message: "This file is not UTF-8 text. Save it with the UTF-8 encoding." };
+    }
+    return { code: "unreadable-file", message: `This file cannot be read: ${messageOf(error)}` };
+  }
+}
