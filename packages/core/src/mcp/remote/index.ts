@@ -1,0 +1,2 @@
+export { authorizedFetch, signInAfresh } from "./authorization.js";
+export { openRemoteWire } from "./remote-wire.js";
