@@ -1,1 +1,6 @@
+export { budgetSpent } from "./budget.js";
+export type { Clock } from "./clock.js";
+export * from "./coordination.js";
+export { type ModelCall, type ModelLayer, modelLayers } from "./model-layers.js";
+export type { ReviewRequest } from "./run-effects.js";
 export type * from "./scope.js";

@@ -56,7 +56,7 @@ export interface Scope {
   listTools(server: ServerUse): Promise<readonly ServerTool[]>;
   /**
    * Enforces the allow-list and permissions. A server's fault comes back as an error result, so that an agent can
-   * go on, and makes the trial `errored` unless it passes or the same tool later works.
+   * go on, and makes the trial `errored` unless it passes or the same call later works.
    */
   callTool(server: ServerUse, tool: string, args: Record<string, unknown>): Promise<ToolResult>;
   /** Any other contact with the world. `request` identifies it and the result must be JSON. Made once per trial. */

@@ -16,7 +16,13 @@ export function conversationOf(events: readonly JournalEvent[], call: EventOf<"m
   const calls = new Map(events.filter((event) => event.type === "model").map((event) => [event.call, event]));
   const pieces = [call.request.messages];
   for (let earlier = calls.get(call.request.after ?? -1); earlier; earlier = calls.get(earlier.request.after ?? -1)) {
+    calls.delete(earlier.call);
     pieces.push(earlier.reply ? [earlier.reply.message] : [], earlier.request.messages);
   }
   return pieces.reverse().flat();
+}
+
+/** The hash of the tool list that an event refers to. */
+export function toolsetOf(event: JournalEvent): string | undefined {
+  return event.type === "model" ? event.request.tools : event.type === "tools.list" ? event.toolset : undefined;
 }

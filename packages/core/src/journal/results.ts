@@ -92,6 +92,8 @@ export interface Invocation {
   models?: string[] | undefined;
   judge?: string | undefined;
   repeat?: number | undefined;
+  timeLimit?: number | undefined;
+  tokenLimit?: number | undefined;
 }
 
 export interface RunHeader {

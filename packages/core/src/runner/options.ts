@@ -1,12 +1,7 @@
-import type { RunEvent } from "../journal/events.js";
+import type { ReviewRequest } from "../effects/run-effects.js";
+import type { JournalEvent, RunEvent } from "../journal/events.js";
 import type { Counts, RunStatus, TrialResult } from "../journal/results.js";
 import type { ErrorRecord } from "../errors.js";
-
-export interface ReviewRequest {
-  server: string;
-  tool: string;
-  arguments: Record<string, unknown>;
-}
 
 export interface SessionOptions {
   signal?: AbortSignal | undefined;
@@ -42,6 +37,31 @@ export interface RunOptions extends SessionOptions {
   live?: "model" | "tools" | undefined;
   /** The API project that the run belongs to. */
   project?: string | undefined;
+  /** Has the trials run elsewhere, by workers that `join` the run. It settles when none of them is left running. */
+  dispatch?: ((work: Dispatch) => Promise<void>) | undefined;
+}
+
+export interface Dispatch {
+  runId: string;
+  /** The ids of the trials to run, in order. */
+  trials: readonly string[];
+  signal: AbortSignal;
+  /** Shows listeners an event that a worker has stored. */
+  show(event: JournalEvent): void;
+  /** Ends the run early, resumably. */
+  stop(error: unknown): void;
+}
+
+export interface RescoreOptions extends SessionOptions, Pick<RunOptions, "judge" | "concurrency" | "maxCost"> {
+  /** Checks look at the world as it is now, not as it was recorded. */
+  live?: boolean | undefined;
+}
+
+export interface ChatOptions extends SessionOptions {
+  /** The spec's entry point by default. */
+  agent?: string | undefined;
+  /** `provider/name`, in place of every llm that the agent uses. */
+  model?: string | undefined;
 }
 
 export interface RunResult {

@@ -1,0 +1,55 @@
+import { AlidadeError, isAlidadeError } from "../errors.js";
+import type { ModelReply, ModelRequest } from "../model/messages.js";
+import type { Budget, Waiter } from "./coordination.js";
+import type { ModelHandle } from "./models.js";
+import { type RetryPolicy, withRetries } from "./retry.js";
+
+/** A model call that no journal or recording could answer. */
+export interface ModelCall extends Waiter {
+  model: ModelHandle;
+  request: ModelRequest;
+  budget: Budget | undefined;
+  pause: RetryPolicy["pause"];
+}
+
+/** Wraps every live model call. `next` goes on towards the provider. */
+export type ModelLayer = (call: ModelCall, next: () => Promise<ModelReply>) => Promise<ModelReply>;
+
+/** After this many calls have used up their retries with no success in between, the provider counts as down. */
+const OUTAGE_CALLS = 12;
+
+const budgetLayer: ModelLayer = async (call, next) => {
+  if (!call.budget) return next();
+  const price = await call.model.price();
+  return call.budget.spend(call, next, (reply) => price?.(reply) ?? 0);
+};
+
+const retryLayer: ModelLayer = async ({ model, pause }, next) => {
+  const { health } = model;
+  const successesAtStart = health.successes;
+  let successesSeen = successesAtStart;
+  const isOurFault = ({ code }: AlidadeError): boolean => {
+    const othersGotThrough = health.successes > successesSeen;
+    successesSeen = health.successes;
+    return code === "rate-limited" && othersGotThrough;
+  };
+  try {
+    const reply = await withRetries({ retries: model.retries, pause, isOurFault }, next);
+    health.successes++;
+    health.failuresInARow = 0;
+    return reply;
+  } catch (error) {
+    const isOutage = isAlidadeError(error) && error.retryable && health.successes === successesAtStart;
+    if (!isOutage || ++health.failuresInARow < OUTAGE_CALLS) throw error;
+    throw new AlidadeError(
+      "provider-down",
+      `${OUTAGE_CALLS} calls in a row to \`${model.name}\` failed after all their retries. The last said: ${error.message}`,
+      { cause: error, fatal: true },
+    );
+  }
+};
+
+const rateLimitLayer: ModelLayer = (call, next) => call.model.throttle.run(call, next);
+
+/** Outermost first. The journal and replay stand outside all of them. */
+export const modelLayers: readonly ModelLayer[] = [budgetLayer, retryLayer, rateLimitLayer];

@@ -1,0 +1,65 @@
+import type { EventOf } from "../journal/events.js";
+
+export type EffectEvent = EventOf<"model" | "tool" | "tools.list" | "lookup">;
+export type EffectType = EffectEvent["type"];
+
+export function isEffect(event: { type: string }): event is EffectEvent {
+  return event.type === "model" || event.type === "tool" || event.type === "tools.list" || event.type === "lookup";
+}
+
+export interface PlaybackRules {
+  /** `live` never looks. `strict` makes a miss an error. `prefer` goes live on a miss. */
+  model: "live" | "strict" | "prefer";
+  /** The same for tool calls and look-ups. */
+  tools: "live" | "strict" | "prefer";
+  /** Whether a call may be answered more often than it was made, as a live model needs. */
+  reuse?: boolean;
+  /** Why the recorded trial was cut short. An effect past the end of its path ends the replay in the same way. */
+  stop?: string | undefined;
+  /** What to tell the user after a miss. */
+  advice: string;
+}
+
+/** Effects that one trial has had before: in a recording, or in its own journal. */
+export class Playback {
+  readonly #byKey = new Map<string, EffectEvent[]>();
+  readonly #used = new Set<EffectEvent>();
+
+  constructor(
+    readonly events: readonly EffectEvent[],
+    readonly rules: PlaybackRules,
+    /** Fetches a recorded tool list. */
+    readonly toolset: (hash: string) => Promise<EventOf<"toolset">["tools"] | undefined>,
+  ) {
+    for (const event of events) {
+      const same = this.#byKey.get(event.key);
+      if (same) same.push(event);
+      else this.#byKey.set(event.key, [event]);
+    }
+  }
+
+  ruleFor(type: EffectType): PlaybackRules["model"] {
+    return type === "model" ? this.rules.model : this.rules.tools;
+  }
+
+  /** The same path comes first, so that concurrent steps with equal requests each get their own reply. */
+  take(path: string, key: string): EffectEvent | undefined {
+    const recorded = this.#byKey.get(key) ?? [];
+    const here = recorded.filter((event) => event.path === path);
+    const candidates = here.length > 0 ? here : recorded;
+    const event = candidates.find((event) => !this.#used.has(event));
+    if (event) this.#used.add(event);
+    return event ?? (this.rules.reuse ? candidates.at(-1) : undefined);
+  }
+
+  /** What was recorded next at this path: the request that a miss most likely differs from. */
+  expected(type: EffectType, path: string): EffectEvent | undefined {
+    return this.events.find((event) => event.type === type && event.path === path && !this.#used.has(event));
+  }
+
+  isSpentAt(path: string): boolean {
+    return this.events.every(
+      (event) => event.path !== path || this.#used.has(event) || this.ruleFor(event.type) === "live",
+    );
+  }
+}

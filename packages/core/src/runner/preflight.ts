@@ -1,0 +1,74 @@
+import { closest, type Diagnostic, DiagnosticError, type Location } from "@alidade/dsl";
+
+import { AlidadeError } from "../errors.js";
+import type { LoadedProgram } from "../loading/loaded-program.js";
+import type { ServerHandle } from "../mcp/pool-contract.js";
+import type { Requirements } from "./requirements.js";
+import type { RunServer } from "./servers.js";
+import type { Session } from "./session.js";
+
+export function refuseIfAny(diagnostics: readonly Diagnostic[], programs: readonly LoadedProgram[]): void {
+  if (diagnostics.every(({ severity }) => severity !== "error")) return;
+  throw new DiagnosticError(diagnostics, new Map(programs.flatMap(({ sources }) => [...sources])));
+}
+
+export function locationOf({ plan, program }: RunServer): Location {
+  const user = [...program.agents.values()].find(({ references }) => references.servers.includes(plan.name));
+  const start = { file: program.file, line: 1, column: 1, endLine: 1, endColumn: 1 };
+  return plan.declaration?.location ?? user?.location ?? program.benchmarks[0]?.location ?? start;
+}
+
+/** Allow-listed tools that the server does not have. */
+export function missingTools(server: RunServer, handle: ServerHandle | undefined): Diagnostic[] {
+  const offered = handle?.profile?.tools.map(({ name }) => name);
+  if (!offered) return [];
+  return [...server.allowListed]
+    .filter((tool) => !offered.includes(tool))
+    .map((tool) => {
+      const suggestion = closest(tool, offered);
+      const hint = suggestion ? `Did you mean \`${suggestion}\`?` : `It has ${offered.slice(0, 20).join(", ")}.`;
+      const message = `The server \`${server.plan.name}\` has no tool \`${tool}\`. ${hint}`;
+      return { severity: "error", code: "unknown-tool", message, ...locationOf(server) };
+    });
+}
+
+/** Starts every server once. One that fails stops the session; a wrong allow-list is invalid input. */
+export async function checkServers(session: Session): Promise<void> {
+  const { servers } = session;
+  const problems = await Promise.all(
+    servers.all.map(async (server) => {
+      const handle = await servers.handle(server.program, server.plan.name).catch((error: unknown) => {
+        if (!session.effects.signal.aborted) session.stop(error);
+        return undefined;
+      });
+      if (handle?.inferred && handle.isolation === "exclusive" && server.demands > 1) {
+        session.notice(
+          "exclusive-server",
+          `Trials that use \`${server.plan.name}\` run one at a time, because it may keep state. To run them together, set \`isolation: shared\` or \`isolation: trial\` in its \`server\` document.`,
+        );
+      }
+      return missingTools(server, handle);
+    }),
+  );
+  refuseIfAny(problems.flat(), servers.all.map(({ program }) => program));
+}
+
+/** Loads SDKs and prices while the servers start. A failure shows again, where it matters, at the first call. */
+export function warmUp({ liveModels }: Requirements): void {
+  for (const model of liveModels) void Promise.allSettled([model.client(), model.price()]);
+}
+
+export async function setBudget(session: Session, { liveModels }: Requirements, limit: number | undefined, spent: number | null): Promise<void> {
+  if (limit === undefined) return;
+  const refuse = (code: string, message: string): AlidadeError => new AlidadeError(code, message, { invalidInput: true });
+  if (!(limit >= 0)) throw refuse("invalid-option", "The cost limit must be a number of dollars, 0 or more.");
+  for (const model of liveModels) {
+    if (await model.price()) continue;
+    throw refuse(
+      "unknown-price",
+      `A cost limit needs the price of \`${model.identity.model}\`, which is unknown. Give its \`llm\` document \`price: {input: …, output: …}\`, in dollars per million tokens.`,
+    );
+  }
+  if (spent === null) throw refuse("unknown-price", "What this run has spent so far is unknown, so it cannot take a cost limit.");
+  session.effects.budget = session.services.coordination.budget({ runId: session.runId, limit, spent });
+}

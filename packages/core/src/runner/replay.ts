@@ -1,0 +1,52 @@
+import { restorePlaces } from "../effects/keys.js";
+import { isEffect, Playback, type PlaybackRules } from "../effects/playback.js";
+import type { EventOf } from "../journal/events.js";
+import { mapStrings } from "../journal/redactor.js";
+import type { RecordedEvent } from "../recording/format.js";
+import type { Recording } from "../recording/read.js";
+import type { RunOptions } from "./options.js";
+import type { PlannedTrial } from "./plan.js";
+import type { Live } from "./requirements.js";
+import type { Session } from "./session.js";
+import type { Memory } from "./trial.js";
+
+export function liveSides(live: RunOptions["live"]): Live {
+  const [models, tools] = [live === "model", live === "tools"];
+  return { agentModels: models, judges: models, agentTools: tools, lookUps: tools };
+}
+
+export function replayNote({ agents }: Recording, { replay, live }: RunOptions): string {
+  const models = [...new Set(agents.flatMap((agent) => agent.models))].join(", ");
+  if (live === "model") return `Tool results are replayed from ${replay}; the model is live.`;
+  return `The replies of ${models} are replayed from ${replay}${live ? "; the tools are live" : ", as are the tool results"}.`;
+}
+
+/** Gives each trial its part of a recording, moved to this machine's folders and secrets. */
+export function replayFrom(recording: Recording, session: Session, live: RunOptions["live"]): (trial: PlannedTrial) => Memory {
+  const redactor = (session.effects.keyRedactor = session.effects.redactor.only(recording.secrets));
+  const toolsets = new Map<string, EventOf<"toolset">["tools"]>();
+  return ({ identity, assignment }) => {
+    const places = { project: assignment.suite.program.directory, trial: session.directoryOf(identity.id) };
+    const parse = <T>(line: string): T => redactor.restore(mapStrings(JSON.parse(line) as T, (text) => restorePlaces(text, places)));
+    const recorded = recording.trials.get(identity.id);
+    const events = recorded?.lines.map((line) => ({ ...parse<RecordedEvent>(line), ms: 0 })) ?? [];
+    const rules: PlaybackRules = {
+      model: live === "model" ? "live" : "strict",
+      tools: live === "tools" ? "live" : "strict",
+      reuse: live === "model",
+      stop: live !== "model" && recorded?.status === "failed" && recorded.stop !== "answered" ? recorded.stop : undefined,
+      advice: recorded
+        ? "If the change is meant, record the run again."
+        : `The recording has no attempt ${identity.attempt} of ${identity.task} by \`${identity.agent}\` in \`${identity.benchmark}\`.`,
+    };
+    const toolset: Playback["toolset"] = (hash) => {
+      const line = recording.toolsets.get(hash);
+      if (line && !toolsets.has(hash)) toolsets.set(hash, parse<EventOf<"toolset">>(line).tools);
+      return Promise.resolve(toolsets.get(hash));
+    };
+    return {
+      playback: new Playback(events.filter(isEffect), rules, toolset),
+      prepared: events.filter((event) => event.type === "prepare.end"),
+    };
+  };
+}

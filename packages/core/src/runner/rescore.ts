@@ -1,0 +1,123 @@
+import { hidePlaces, restorePlaces } from "../effects/keys.js";
+import { type EffectEvent, isEffect, Playback } from "../effects/playback.js";
+import { toolsetOf } from "../journal/conversation.js";
+import type { JournalEvent, TrialEventBody } from "../journal/events.js";
+import { mapStrings } from "../journal/redactor.js";
+import type { Provenance, RunHeader, TrialResult } from "../journal/results.js";
+import { phaseOf } from "../journal/tally.js";
+import type { LoadedProgram } from "../loading/loaded-program.js";
+import type { Services } from "../services.js";
+import type { RunRecord } from "../store/store.js";
+import { type Grade, grade, ungraded } from "./grading.js";
+import type { RescoreOptions, RunResult } from "./options.js";
+import { type PlannedTrial, planRun, trialsOf } from "./plan.js";
+import { inheritOptions, provenanceOf } from "./provenance.js";
+import { collect, storedToolsets, storedTries } from "./recovery.js";
+import { endRun } from "./result.js";
+import { getReady } from "./run.js";
+import { schedule } from "./schedule.js";
+import { Session } from "./session.js";
+import { finish, lockFor, openTrial } from "./trial.js";
+
+interface Source {
+  runId: string;
+  toolsets: Playback["toolset"];
+  isLive: boolean;
+}
+
+/** Grades a run's stored answers with the tasks as they are now, as a new run. The agent is never called. */
+export async function rescoreRun(services: Services, run: RunRecord, programs: readonly LoadedProgram[], asked: RescoreOptions): Promise<RunResult> {
+  const { live = false, ...rest } = asked;
+  const options = inheritOptions(rest, run.header.invocation);
+  const plan = planRun(programs, options);
+  const store = await services.store.open();
+  const session = new Session(services, { ...options, isStored: true });
+  try {
+    // An unchanged judge is answered from the journal, so its key is asked for only when it is called.
+    const sides = { agentModels: false, agentTools: false, judges: options.maxCost !== undefined, lookUps: live };
+    await getReady(session, plan, sides, { limit: options.maxCost, spent: 0 });
+    const stored = new Map((await collect(store.trials(run.id))).map((result) => [result.id, result]));
+    const trials = [...trialsOf(plan)].filter(({ identity }) => stored.has(identity.id));
+    const [before, now] = [await store.provenance(run.id), await provenanceOf(session, plan)];
+    const header: RunHeader = {
+      ...run.header,
+      mode: "rescore",
+      parent: run.id,
+      invocation: { ...run.header.invocation, judge: options.judge },
+      planned: trials.length,
+      notes: [...run.header.notes, ...notesOn(run, before, now, stored.size - trials.length)],
+    };
+    await session.open({ type: "run.start", header, provenance: regraded(before, now) });
+
+    const source = { runId: run.id, toolsets: storedToolsets(session, run.id), isLive: live };
+    const results: TrialResult[] = [];
+    const regrade = async (trial: PlannedTrial): Promise<void> => void results.push(await rescoreTrial(session, trial, source));
+    await schedule(session, trials, regrade, { ceiling: options.concurrency, isPaced: false });
+    return await endRun(session, header, results);
+  } finally {
+    await session.close();
+  }
+}
+
+/** The answers came from the old inputs; only the checks and judges are today's. */
+function regraded(before: Provenance, now: Provenance): Provenance {
+  const isJudge = ([name]: [string, unknown]): boolean => name.endsWith(" (judge)");
+  const llms = [...Object.entries(before.llms).filter((llm) => !isJudge(llm)), ...Object.entries(now.llms).filter(isJudge)];
+  const tasks = Object.entries(before.tasks).flatMap(([name, { input }]) => {
+    const checks = now.tasks[name]?.checks;
+    return checks ? [[name, { input, checks }] as const] : [];
+  });
+  return { ...before, plugins: now.plugins, llms: Object.fromEntries(llms), tasks: Object.fromEntries(tasks) };
+}
+
+function notesOn(run: RunRecord, before: Provenance, now: Provenance, dropped: number): string[] {
+  const reworded = Object.entries(now.tasks).filter(([name, { input }]) => (before.tasks[name]?.input ?? input) !== input);
+  return [
+    `These are the answers of run ${run.id}, graded again.`,
+    ...(dropped > 0 ? [`Left out: ${dropped} of its trials, whose task or agent the spec no longer has.`] : []),
+    ...(reworded.length > 0 ? [`The question or set-up of ${reworded.length} of the tasks has changed since they were answered.`] : []),
+  ];
+}
+
+async function rescoreTrial(session: Session, planned: PlannedTrial, source: Source): Promise<TrialResult> {
+  const { identity, assignment } = planned;
+  const tries = await storedTries(session, identity.id, source.runId);
+  const events = inNewFolder(tries.findLast((events) => events.some(({ type }) => type === "trial.end")) ?? [], session.directoryOf(identity.id));
+  const old = events.find((event) => event.type === "trial.end")?.result as TrialResult;
+  // A judge's reply may be the very reason that a check errored.
+  const judgeWorked = old.checks.every(({ status }) => status !== "errored");
+  const isReusable = ({ type, path, error }: EffectEvent): boolean =>
+    !error && (type === "lookup" || (phaseOf(path) === "checks" && (type !== "model" || judgeWorked)));
+  const playback = new Playback(
+    events.filter(isEffect).filter(isReusable),
+    { model: "prefer", tools: source.isLive ? "live" : "strict", advice: "Rescore with --live to look it up now." },
+    source.toolsets,
+  );
+  const trial = openTrial(session, planned, playback);
+  const { signal } = session.effects;
+  const unlock = source.isLive ? await lockFor(session, { ...assignment, uses: [] }, signal) : undefined;
+  try {
+    for (const event of events) {
+      if (event.type === "prepare.end") trial.env = { ...trial.env, ...event.variables };
+      if ("call" in event) trial.nextCall = Math.max(trial.nextCall, event.call + 1);
+      if (event.path === undefined || event.type === "trial.end" || phaseOf(event.path) === "checks" || phaseOf(event.path) === "cleanup") continue;
+      const hash = toolsetOf(event);
+      if (hash) session.effects.toolsets.add(hash, (await source.toolsets(hash)) ?? []);
+      const copy: TrialEventBody = isEffect(event) ? { ...event, replayed: true } : event.type === "trial.start" ? { ...event, identity } : event;
+      trial.write(event.path, copy);
+    }
+    const outcome: Grade =
+      old.answer === null
+        ? ungraded(assignment, old.stop, old.error ?? undefined, old.checks[0]?.reason)
+        : await grade(trial, assignment, old.answer, signal);
+    return await finish(trial, planned, outcome, old.ms);
+  } finally {
+    await trial.close().finally(unlock);
+  }
+}
+
+/** Look-ups are keyed with the trial's folder hidden, so the old folder must read as the new one. */
+function inNewFolder(events: JournalEvent[], directory: string): JournalEvent[] {
+  const old = events.find((event) => event.type === "trial.start")?.directory;
+  return mapStrings(events, (text) => restorePlaces(hidePlaces(text, { project: "", trial: old }), { project: "[path:project]", trial: directory }));
+}
