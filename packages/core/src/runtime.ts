@@ -1,5 +1,4 @@
 import { EventEmitter, on } from "node:events";
-import { resolve } from "node:path";
 
 import { DiagnosticError } from "@alidade/dsl";
 
@@ -8,7 +7,13 @@ import { childController } from "./effects/signals.js";
 import { AlidadeError } from "./errors.js";
 import type { RunEvent } from "./journal/events.js";
 import type { Invocation } from "./journal/results.js";
-import { type LoadedProgram, type LoadOptions, loadProgram, type LoadResult, type SpecSource } from "./loading/index.js";
+import {
+  type LoadedProgram,
+  type LoadOptions,
+  loadProgram,
+  type LoadResult,
+  type SpecSource,
+} from "./loading/index.js";
 import { type Answer, type Chat, openChat, type QuestionOptions } from "./runner/chat.js";
 import { checkConnections } from "./runner/connect-check.js";
 import { type JoinedRun, type JoinOptions, joinRun } from "./runner/join.js";
@@ -50,9 +55,11 @@ export class Runtime {
   async check(source: SpecSource, options: LoadOptions & { connect?: boolean | undefined } = {}): Promise<LoadResult> {
     const services = await this.services();
     const loaded = await loadProgram(source, options, services);
-    if (!loaded.program) return loaded;
-    const program = { ...loaded.program, serverFiles: options.servers?.map((file) => resolve(services.environment.cwd, file)) };
-    const found = options.connect ? await this.#track({}, ({ signal }) => checkConnections(services, program, signal)) : [];
+    const { program } = loaded;
+    if (!program) return loaded;
+    const found = options.connect
+      ? await this.#track({}, ({ signal }) => checkConnections(services, program, signal))
+      : [];
     const isValid = found.every(({ severity }) => severity !== "error");
     return { ...loaded, program: isValid ? program : undefined, diagnostics: [...loaded.diagnostics, ...found] };
   }
@@ -140,7 +147,11 @@ export class Runtime {
     const programs: LoadedProgram[] = [];
     for (const spec of specs) {
       // Task paths may be relative to where the run was started.
-      const loaded = await loadProgram(spec, { servers }, { ...services, environment: { ...services.environment, cwd } });
+      const loaded = await loadProgram(
+        spec,
+        { servers },
+        { ...services, environment: { ...services.environment, cwd } },
+      );
       if (!loaded.program) throw new DiagnosticError(loaded.diagnostics, loaded.sources);
       programs.push(loaded.program);
     }
@@ -152,7 +163,10 @@ export class Runtime {
     return childController(options.signal, this.#closing.signal);
   }
 
-  async #track<Options extends SessionOptions, T>(options: Options, start: (options: Options & SessionOptions) => Promise<T>): Promise<T> {
+  async #track<Options extends SessionOptions, T>(
+    options: Options,
+    start: (options: Options & SessionOptions) => Promise<T>,
+  ): Promise<T> {
     const controller = this.#link(options);
     const work = start({ ...options, signal: controller.signal });
     this.#work.add(work);
@@ -162,12 +176,17 @@ export class Runtime {
     });
   }
 
-  async #hold<Options extends SessionOptions, T extends { close(): Promise<void> }>(options: Options, open: (options: Options) => Promise<T>): Promise<T> {
+  async #hold<Options extends SessionOptions, T extends { close(): Promise<void> }>(
+    options: Options,
+    open: (options: Options) => Promise<T>,
+  ): Promise<T> {
     const controller = this.#link(options);
-    const opened = await this.#track(options, () => open({ ...options, signal: controller.signal })).catch((error: unknown) => {
-      controller.release();
-      throw error;
-    });
+    const opened = await this.#track(options, () => open({ ...options, signal: controller.signal })).catch(
+      (error: unknown) => {
+        controller.release();
+        throw error;
+      },
+    );
     const close = opened.close.bind(opened);
     this.#open.add(opened);
     opened.close = () => {

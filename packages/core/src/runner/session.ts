@@ -12,7 +12,7 @@ import type { RunEventBody } from "../journal/events.js";
 import { Journal } from "../journal/journal.js";
 import { Redactor } from "../journal/redactor.js";
 import type { RunStatus } from "../journal/results.js";
-import { createOtlpExporter } from "../reports/index.js";
+import { createOtlpExporter } from "../store/otlp/exporter.js";
 import type { Services } from "../services.js";
 import type { SessionOptions } from "./options.js";
 import { RunServers } from "./servers.js";
@@ -101,7 +101,10 @@ export class Session {
     await this.servers.close();
     this.#controller.release();
     await this.effects.journal.flush().catch(this.stop);
-    await this.#exporter?.close();
+    for (const message of (await this.#exporter?.close()) ?? []) {
+      const notice = { type: "notice", code: "tracing", message, at: this.services.clock.now() } as const;
+      this.effects.journal.show(this.effects.redactor.record(notice));
+    }
   }
 }
 

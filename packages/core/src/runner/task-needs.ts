@@ -1,11 +1,14 @@
-import type { Schema } from "@alidade/dsl";
+import { readOperands } from "@alidade/dsl";
 import type { Cleanup, LlmChoice, Needs, Task } from "@alidade/dsl/spec";
 
 import type { CleanupDefinition } from "../plugin/checks-and-actions.js";
 import type { Registry } from "../plugin/registry.js";
 
 /** Undefined means that the cleanup is a tool of its server. */
-export function findCleanup(registry: Registry, { server, name }: Pick<Cleanup, "server" | "name">): CleanupDefinition | undefined {
+export function findCleanup(
+  registry: Registry,
+  { server, name }: Pick<Cleanup, "server" | "name">,
+): CleanupDefinition | undefined {
   return registry.find("cleanups", `${server}/${name}`) ?? registry.find("cleanups", name);
 }
 
@@ -21,7 +24,7 @@ export function needsOf(task: Task, registry: Registry, judge: LlmChoice | undef
   for (const check of task.checks) {
     const op = registry.find("ops", check.op ?? "");
     if (!op) continue;
-    const own = op.needs?.(parsedArguments(op.args, check.op_args)) ?? {};
+    const own = op.needs?.(readOperands(op, check).args) ?? {};
     needs.checks.push({ ...own, by: op.name });
     if (check.llms?.length) needs.judges.push(...check.llms);
     else if (own.judge || op.name === "judge") needs.judges.push(...[judge ?? own.judge ?? []].flat());
@@ -32,9 +35,4 @@ export function needsOf(task: Task, registry: Registry, judge: LlmChoice | undef
     needs.actions.push({ ...(definition ? definition.needs : { servers: [cleanup.server] }), by: cleanup.name });
   }
   return needs;
-}
-
-function parsedArguments(schema: Schema | undefined, args: unknown): unknown {
-  const result = schema?.["~standard"].validate(args ?? {});
-  return result && "value" in result ? result.value : args;
 }

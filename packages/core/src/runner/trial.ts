@@ -12,6 +12,8 @@ import { type Grade, grade, ungraded } from "./grading.js";
 import type { Assignment, PlannedTrial } from "./plan.js";
 import type { Session } from "./session.js";
 
+const TRIAL_FOLDER = /\{\{ *trial\.dir *\}\}/g;
+
 /** What a trial can take from an earlier try or a recording. */
 export interface Memory {
   playback: Playback;
@@ -33,18 +35,32 @@ export function openTrial(session: Session, { identity, assignment }: PlannedTri
 }
 
 /** Takes the locks that keep the assignment's outside state to itself. */
-export async function lockFor(session: Session, assignment: Pick<Assignment, "subject" | "uses" | "lookUpUses" | "needs">, signal: AbortSignal): Promise<() => Promise<void>> {
+export async function lockFor(
+  session: Session,
+  assignment: Pick<Assignment, "subject" | "uses" | "lookUpUses" | "needs">,
+  signal: AbortSignal,
+): Promise<() => Promise<void>> {
   const { subject, uses, lookUpUses, needs } = assignment;
-  const handles = await Promise.all([...uses, ...lookUpUses].map(({ name }) => session.servers.handle(subject.program, name)));
+  const handles = await Promise.all(
+    [...uses, ...lookUpUses].map(({ name }) => session.servers.handle(subject.program, name)),
+  );
   const names = [...needs.checks, ...needs.actions].flatMap(({ locks = [] }) => locks);
-  return session.servers.lock(handles.filter((handle) => handle !== undefined), names, signal);
+  return session.servers.lock(
+    handles.filter((handle) => handle !== undefined),
+    names,
+    signal,
+  );
 }
 
 /**
  * Runs one trial from its locks to its cleanup, and returns its result as stored. When the run is cancelled first,
  * the trial is left without one, for a resume to take up.
  */
-export async function runTrial(session: Session, planned: PlannedTrial, memory?: Memory): Promise<TrialResult | undefined> {
+export async function runTrial(
+  session: Session,
+  planned: PlannedTrial,
+  memory?: Memory,
+): Promise<TrialResult | undefined> {
   const { identity, assignment } = planned;
   const { task } = assignment;
   const { signal } = session.effects;
@@ -69,18 +85,33 @@ export async function runTrial(session: Session, planned: PlannedTrial, memory?:
 }
 
 /** Commits the verdict, so that nobody sees one that a crash could lose. */
-export async function finish(trial: TrialEffects, { identity }: PlannedTrial, outcome: Grade, ms = trial.stopwatch.ms): Promise<TrialResult> {
+export async function finish(
+  trial: TrialEffects,
+  { identity }: PlannedTrial,
+  outcome: Grade,
+  ms = trial.stopwatch.ms,
+): Promise<TrialResult> {
   const result = { ...identity, ...outcome, ...trial.tally.figures(), ms: Math.round(ms) };
   return (await trial.commit("", { type: "trial.end", result })).result;
 }
 
-async function attempt(trial: TrialEffects, assignment: Assignment, setUp: () => Promise<void>): Promise<Grade | undefined> {
+async function attempt(
+  trial: TrialEffects,
+  assignment: Assignment,
+  setUp: () => Promise<void>,
+): Promise<Grade | undefined> {
   const { subject, task, suite } = assignment;
   const { signal } = trial.run;
   try {
     await setUp();
-    const { question, outputFormat, outputSchema } = task;
-    const { text, stop = "answered" } = await ask(trial, subject.agent, { question, outputFormat, outputSchema }, suite.timeLimit);
+    const { outputFormat, outputSchema } = task;
+    const question = task.question.replace(TRIAL_FOLDER, trial.directory);
+    const { text, stop = "answered" } = await ask(
+      trial,
+      subject.agent,
+      { question, outputFormat, outputSchema },
+      suite.timeLimit,
+    );
     if (stop === "answered") return await grade(trial, assignment, text, signal);
     return signal.aborted ? undefined : ungraded(assignment, stop, trial.tally.fault);
   } catch (error) {
@@ -93,11 +124,19 @@ async function attempt(trial: TrialEffects, assignment: Assignment, setUp: () =>
 }
 
 /** Runs an agent or workflow. Whatever it leaves running is cancelled. */
-export async function ask(trial: TrialEffects, agent: string, input: AgentInput, seconds?: number, signal?: AbortSignal): Promise<AgentOutput> {
+export async function ask(
+  trial: TrialEffects,
+  agent: string,
+  input: AgentInput,
+  seconds?: number,
+  signal?: AbortSignal,
+): Promise<AgentOutput> {
   const controller = childController(trial.run.signal, signal);
-  const cancelAlarm = seconds && trial.stopwatch.alarm(seconds * 1000, () =>
-    controller.abort(new AlidadeError("time-limit", `The trial used up its ${seconds} s.`, { stop: "time-limit" })),
-  );
+  const cancelAlarm =
+    seconds &&
+    trial.stopwatch.alarm(seconds * 1000, () =>
+      controller.abort(new AlidadeError("time-limit", `The trial used up its ${seconds} s.`, { stop: "time-limit" })),
+    );
   try {
     return await untilAborted(invoke(agent, input, new TrialScope(trial, "", controller.signal)), controller.signal);
   } finally {
