@@ -41,7 +41,8 @@ function describeEntry(subject: string, before: unknown, after: unknown): string
 
 function aboutAll(noun: string, names: string[], what: string): string[] {
   if (names.length <= 1) return names.map((name) => `The ${noun} ${name} ${what}.`);
-  const listed = names.slice(0, MOST_NAMED).join(", ") + (names.length > MOST_NAMED ? ", …" : "");
+  const listed =
+    names.slice(0, MOST_NAMED).join(", ") + (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "");
   return [`${names.length} ${noun}s ${what.replace(/^was /, "were ").replace(/^has /, "have ")}: ${listed}.`];
 }
 
