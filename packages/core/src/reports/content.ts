@@ -29,7 +29,9 @@ export function titleOf({ header }: RunRecord): string {
 
 export function agentsOf({ header }: RunRecord): string {
   return header.agents
-    .map(({ name, models }) => (models.length > 0 ? `${name} (${models.join(", ")})` : name))
+    .map(({ name, models }) =>
+      models.some((model) => !name.endsWith(model)) ? `${name} (${models.join(", ")})` : name,
+    )
     .join(", ");
 }
 

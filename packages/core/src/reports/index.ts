@@ -1,5 +1,15 @@
 // Nothing here may use a Node API: the dashboard imports it into the browser.
-export { formatCost, formatCount, formatDuration, formatInterval, formatPercent } from "./format.js";
+export {
+  clip,
+  counted,
+  formatCost,
+  formatCount,
+  formatDuration,
+  formatInterval,
+  formatPercent,
+  formatTime,
+} from "./format.js";
 export { type TimelineRow, timelineOf } from "./timeline.js";
 export { type Transcript, type TranscriptEntry, transcriptOf } from "./transcript.js";
 export { REPORT_FORMATS, REPORT_MEDIA_TYPES, type ReportFormat, writeReport } from "./write-report.js";
+export { caveatsOf, reasonOf } from "./content.js";

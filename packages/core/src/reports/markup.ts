@@ -1,3 +1,4 @@
+import { entryOf } from "../statistics/tally.js";
 import { printable } from "./format.js";
 
 /** HTML or XML that is known to be safe. */
@@ -16,8 +17,11 @@ function sourceOf(content: Content): string {
   return content ? content.map(sourceOf).join("") : "";
 }
 
+const templates = new Map<TemplateStringsArray, string[]>();
+
 /** Escapes everything put into it but other markup. Attributes must be in double quotes. */
 export function markup(strings: TemplateStringsArray, ...contents: Content[]): Markup {
-  // A line break in the template is only layout, and large reports would repeat its indentation for every trial.
-  return new Markup(strings.map((text, index) => text.replace(/\n */g, "\n") + sourceOf(contents[index])).join(""));
+  // Large reports would repeat a template's indentation for every trial.
+  const pieces = entryOf(templates, strings, () => strings.map((text) => text.replace(/\n */g, "\n")));
+  return new Markup(pieces.reduce((source, piece, index) => source + piece + sourceOf(contents[index]), ""));
 }

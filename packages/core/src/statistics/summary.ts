@@ -59,7 +59,8 @@ function ratio(part: number, whole: number): number {
 }
 
 /** Several agents' trials of one task are no more independent than one agent's. */
-function byTask(tallies: readonly TaskTally[]): Attempts[] {
+function byTask(tallies: readonly TaskTally[]): readonly Attempts[] {
+  if (tallies.every(({ agent }) => agent === tallies[0]?.agent)) return tallies;
   const tasks = new Map<string, Attempts>();
   for (const tally of tallies) {
     const attempts = entryOf(tasks, keyOf(tally.benchmark, tally.task), () => ({ passed: 0, trials: 0 }));

@@ -1,3 +1,5 @@
+import { setImmediate } from "node:timers/promises";
+
 import type { Kysely } from "kysely";
 
 import { AlidadeError } from "../errors.js";
@@ -148,6 +150,8 @@ export class SqlStore implements Store {
   async *#readBatches<Item>(next: (database: Database, last?: Item) => Promise<Item[]>): AsyncIterable<Item> {
     let batch: Item[] = [];
     do {
+      // SQLite answers at once, so a long read would otherwise keep timers, signals and other requests waiting.
+      await setImmediate();
       const last = batch.at(-1);
       batch = (await this.#read((database) => next(database, last))) ?? [];
       yield* batch;

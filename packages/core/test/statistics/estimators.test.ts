@@ -54,10 +54,11 @@ test("an interval holds its estimate, has width, and stays in range", () => {
 describe("by simulation", () => {
   const ROUNDS = 2000;
   const seeded = (state) => () => (state = (state * 48271) % 2147483647) / 2147483647;
-  const attempt = (random, chance, trials) => ({
-    trials,
-    passed: times(trials, () => random() < chance).filter(Boolean).length,
-  });
+  function attempt(random, chance, trials) {
+    let passed = 0;
+    for (let left = trials; left > 0; left--) if (random() < chance) passed++;
+    return { passed, trials };
+  }
 
   /** Each is a mean, and a way to draw one task's chance of passing. */
   const populations = {
@@ -83,7 +84,6 @@ describe("by simulation", () => {
         }),
       ),
     );
-    console.log(name, coverage.join(" "));
     // Few tasks allow few outcomes, so no interval that averages 95% holds it at every rate.
     expect(Math.min(...coverage)).toBeGreaterThan(0.85);
     expect(Math.min(...coverage.slice(3))).toBeGreaterThan(0.9);
@@ -105,14 +105,12 @@ describe("by simulation", () => {
   test.each(Object.keys(populations))("two runs of one agent are rarely told apart when tasks are %s", (name) => {
     const random = seeded(2028);
     const alarms = designs.map((design) => alarmRate(random, populations[name][1], design));
-    console.log("alarm", name, alarms.join(" "));
     expect(Math.max(...alarms)).toBeLessThan(0.065);
     expect(mean(alarms)).toBeLessThan(0.05);
   });
 
   test("a real gain is found, and repeats help to find it", () => {
     const power = (repeats) => alarmRate(seeded(2029), (random) => random() * 0.8, [100, repeats], 0.1);
-    console.log(power(1), power(5));
     expect(power(5)).toBeGreaterThan(0.85);
     expect(power(5)).toBeGreaterThan(power(1) * 2);
   });

@@ -68,15 +68,11 @@ test("listed models cost what the price package says, tiers and cache writes inc
   for (const provider of ["openai", "anthropic", "google", "deepseek", "x-ai", "mistral", "perplexity", "openrouter"]) {
     for (const { id } of findProvider({ providerId: provider }).models) {
       const price = await priceOf({ provider, model: id });
-      if (!price) {
-        (globalThis.U ??= []).push(provider + "/" + id);
-        continue;
-      }
+      if (!price) continue;
       checked++;
       for (const reply of replies) expect(price(reply), id).toBeCloseTo(listPrice(provider, id, reply), 10);
     }
   }
-  console.log(checked, globalThis.U.join(" "));
   expect(checked).toBeGreaterThan(300);
 });
 

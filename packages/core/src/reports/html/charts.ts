@@ -21,7 +21,7 @@ function figure(title: string, height: number, marks: Markup, footer?: Markup | 
 
 export function barChart(title: string, allScores: NamedScore[]): Markup {
   const scores = allScores.slice(0, MOST_BARS);
-  const [left, right, rowHeight] = [150, WIDTH - 60, 32];
+  const [left, right, rowHeight] = [10, WIDTH - 18, 40];
   const bottom = scores.length * rowHeight + 4;
   const x = (rate: number): number => left + rate * (right - left);
   const grid = QUARTERS.map(
@@ -29,13 +29,12 @@ export function barChart(title: string, allScores: NamedScore[]): Markup {
       <text class="tick" x="${x(rate)}" y="${bottom + 16}" text-anchor="middle">${formatPercent(rate)}</text>`,
   );
   const bars = scores.map((score, index) => {
-    const y = (index + 0.5) * rowHeight + 2;
+    const y = index * rowHeight + 27;
     const [low, high] = score.interval.map(x);
     return markup`<g><title>${describe(score)}</title>
-      <text x="${left - 10}" y="${y + 4}" text-anchor="end">${clip(score.name || "(none)", 20)}</text>
-      <rect class="bar" x="${left}" y="${y - 9}" width="${x(score.successRate) - left}" height="18" rx="3"/>
-      <path class="whisker" d="M${low} ${y - 5}v10m0 -5H${high}m0 -5v10"/>
-      <text class="value" x="${WIDTH}" y="${y + 4}" text-anchor="end">${formatPercent(score.successRate)}</text></g>`;
+      <text class="name" x="${left}" y="${y - 12}">${clip(score.name || "(none)", 56)} <tspan class="value" dx="4">${formatPercent(score.successRate)}</tspan></text>
+      <rect class="bar" x="${left}" y="${y - 7}" width="${x(score.successRate) - left}" height="14" rx="3"/>
+      <path class="whisker" d="M${low} ${y - 5}v10m0 -5H${high}m0 -5v10"/></g>`;
   });
   const rest = allScores.length - scores.length;
   const footer = rest > 0 && markup`<p class="muted">The table below has ${rest} more.</p>`;

@@ -35,12 +35,13 @@ summary { cursor: pointer; }
 .figures dt + dd { font-size: 26px; font-weight: 650; letter-spacing: -0.02em; }
 .figures div:first-child { border-color: var(--accent); }
 .figures div:first-child dt + dd { color: var(--accent); }
-.charts { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(440px, 100%), 1fr)); gap: 12px; margin-top: 22px; }
-figure.card { padding: 14px 18px; }
+.charts { columns: 440px 2; gap: 12px; margin-top: 22px; }
+figure.card { margin-bottom: 12px; padding: 14px 18px; break-inside: avoid; }
 figure svg { display: block; width: 100%; max-width: 620px; margin: auto; }
 figcaption { margin-bottom: 12px; font-weight: 650; }
 svg text { fill: var(--text); font-size: 12px; }
 svg .tick { fill: var(--muted); font-size: 11px; }
+svg .name { stroke: var(--card); stroke-width: 5; paint-order: stroke; }
 svg .value { font-weight: 650; }
 svg .number { fill: var(--card); font-size: 10px; font-weight: 700; }
 svg .grid { stroke: var(--line); }
@@ -54,15 +55,16 @@ ${[0, 1, 2, 3, 4, 5].map((index) => `.series-${index} { --series: var(--c${index
 .legend b { display: inline-block; width: 16px; margin-right: 6px; border-radius: 8px; background: var(--series); color: var(--card); font-size: 10px; line-height: 16px; text-align: center; }
 .scroll { max-height: 640px; overflow: auto; }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; overflow-wrap: normal; }
-th, td { padding: 8px 10px; text-align: right; white-space: nowrap; }
-th { color: var(--muted); font-size: 12px; font-weight: 600; }
-td { border-top: 1px solid var(--line); font-size: 13px; }
+th, td { padding: 8px 7px; text-align: right; }
+th { color: var(--muted); font-size: 12px; font-weight: 600; vertical-align: bottom; }
+td { border-top: 1px solid var(--line); font-size: 13px; white-space: nowrap; }
 tr > :first-child { padding-left: 16px; text-align: left; }
 tr > :last-child { padding-right: 16px; }
-td:first-child { font-weight: 600; }
+td:first-child { min-width: 150px; font-weight: 600; white-space: normal; overflow-wrap: anywhere; }
 #filters { display: flex; flex-wrap: wrap; align-items: center; gap: 8px; margin-bottom: 10px; }
 input, select, button { max-width: 100%; padding: 6px 10px; border: 1px solid var(--line); border-radius: 7px; background: var(--card); color: inherit; font: inherit; }
-input { flex: 1 1 180px; }
+input { flex: 1 1 280px; }
+select { max-width: 170px; }
 button:enabled { cursor: pointer; }
 button:disabled { opacity: 0.45; }
 .trial + .trial { border-top: 1px solid var(--line); }
