@@ -1,0 +1,54 @@
+import { checkPaths, type LoadedProgram, readEnvironment, Registry } from "@alidade/core";
+
+import type { CheckFlags } from "../commands/check.js";
+import { ExitStatus } from "../exit-status.js";
+import { type Findings, mergeFindings } from "../findings.js";
+import { interruptible } from "../interruption.js";
+import { defaultPlugins, withRuntime } from "../session.js";
+import { describeDiagnostics, hasErrors, tallyDiagnostics } from "../terminal/diagnostics.js";
+import { sections } from "../terminal/layout.js";
+import { print, printJson, screenOf } from "../terminal/output.js";
+import { plural } from "../terminal/text.js";
+
+export async function check(paths: string[], { servers, connect, json }: CheckFlags): Promise<void> {
+  const environment = await readEnvironment(process.cwd(), process.env);
+  const compiled = await checkPaths(paths, { servers }, { environment, registry: new Registry(defaultPlugins) });
+  const connected = connect ? await connectTo(compiled.programs, servers) : [];
+  const { diagnostics, sources } = mergeFindings([compiled, ...connected]);
+  const isValid = !hasErrors(diagnostics);
+  process.exitCode ??= isValid ? ExitStatus.done : ExitStatus.invalidInput;
+  if (json) return printJson({ diagnostics });
+
+  const { specs, taskFiles } = compiled.checked;
+  const tasks = compiled.programs.flatMap(({ benchmarks }) => benchmarks.flatMap((benchmark) => benchmark.tasks));
+  // A spec with mistakes has no program, so a count of tasks would leave its own out.
+  const taskCount = isValid ? new Set(tasks.map(({ location }) => `${location.file}:${location.line}`)).size : 0;
+  const checked = Object.entries({ spec: specs.length, task: taskCount, "task file": taskFiles.length })
+    .filter(([, count]) => count > 0)
+    .map(([noun, count]) => plural(count, noun));
+  const screen = screenOf(process.stdout);
+  const mark = isValid ? screen.paint.green("✓") : screen.paint.red("✗");
+  const scope = checked.length > 0 ? ` in ${new Intl.ListFormat("en-GB").format(checked)}` : "";
+  print(
+    sections(
+      describeDiagnostics(diagnostics, sources, screen),
+      `${mark} Found ${tallyDiagnostics(diagnostics)}${scope}.`,
+    ),
+  );
+}
+
+/** One spec at a time, since several may start the same server. */
+function connectTo(programs: readonly LoadedProgram[], servers: string[] | undefined): Promise<Findings[]> {
+  return withRuntime({}, (runtime) =>
+    interruptible(async (signal) => {
+      // Closing a runtime cancels its work and ends its servers.
+      signal.addEventListener("abort", () => void runtime.close());
+      const findings: Findings[] = [];
+      for (const { file } of programs) {
+        findings.push(await runtime.check(file, { servers, connect: true }));
+        signal.throwIfAborted();
+      }
+      return findings;
+    }),
+  );
+}

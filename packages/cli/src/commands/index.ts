@@ -1,0 +1,33 @@
+import type { Command } from "commander";
+
+import { declareAsk } from "./ask.js";
+import { declareCheck } from "./check.js";
+import { declareCompare } from "./compare.js";
+import { declareEval } from "./eval.js";
+import { declareGraph } from "./graph.js";
+import { declareLogin } from "./login.js";
+import { declarePlugins } from "./plugins.js";
+import { declareReport } from "./report.js";
+import { declareRescore } from "./rescore.js";
+import { declareRun } from "./run.js";
+import { declareRuns } from "./runs.js";
+import { declareShow } from "./show.js";
+
+/**
+ * In the order that `--help` lists them. A declaration imports its action only when it runs, so that help stays
+ * quick. The process ends when the action's promise settles.
+ */
+export const commands: readonly ((program: Command) => void)[] = [
+  declareCheck,
+  declareRun,
+  declareAsk,
+  declareEval,
+  declareGraph,
+  declareRuns,
+  declareShow,
+  declareReport,
+  declareRescore,
+  declareCompare,
+  declarePlugins,
+  declareLogin,
+];
