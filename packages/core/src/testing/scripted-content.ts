@@ -1,5 +1,6 @@
-import { isRecord } from "@alidade/dsl";
+import { compile, isRecord, parseJson, stringifyJson } from "@alidade/dsl";
 
+import { renderTemplate } from "../agent/index.js";
 import { AlidadeError, messageOf } from "../errors.js";
 import type { ModelRequest, ToolCall } from "../model/messages.js";
 import type { Position } from "./script-position.js";
@@ -9,7 +10,9 @@ export function replyTextOf(turn: ScriptedTurn, position: Position): Promise<str
   return computing(position, () => {
     if (turn.template !== undefined) return render(turn.template, position);
     if (turn.pipeline === undefined) return turn.text ?? "";
-    throw new Error("Pipelines are not available yet.");
+    const values = compile(turn.pipeline).run(position.results.at(-1) ?? position.question);
+    const value = values.length === 1 ? (values[0] ?? null) : values;
+    return typeof value === "string" ? value : stringifyJson(value);
   });
 }
 
@@ -38,8 +41,17 @@ async function renderArguments(template: string, position: Position): Promise<Re
   throw new Error("`arguments_template` must give a JSON object.");
 }
 
-function render(_template: string, _position: Position): Promise<string> {
-  throw new Error("Templates are not available yet.");
+function render(template: string, { question, results }: Position): Promise<string> {
+  const values = results.map(jsonOrText);
+  return renderTemplate(template, { question, results, result: results.at(-1), values, value: values.at(-1) });
+}
+
+function jsonOrText(text: string): unknown {
+  try {
+    return parseJson(text);
+  } catch {
+    return text;
+  }
 }
 
 async function computing<Result>(position: Position, compute: () => Result | Promise<Result>): Promise<Result> {

@@ -1,7 +1,10 @@
 import { secret, z } from "@alidade/core";
 
-/** The keys that the runtime reads itself. */
-export const runtimeKeys = {
+const SECONDS_PER_DAY = 86_400;
+
+/** The keys of every model. The runtime itself reads the last two. */
+export const limitKeys = {
+  timeout: z.number().positive().max(SECONDS_PER_DAY).default(600).describe("Seconds to wait for one whole reply."),
   max_retries: z
     .int()
     .nonnegative()
@@ -10,16 +13,13 @@ export const runtimeKeys = {
   max_concurrency: z.int().positive().optional().describe("The most requests to have under way at once."),
 };
 
-const SECONDS_PER_DAY = 86_400;
-
 /** The keys of every model that is reached over HTTP. */
 export const httpKeys = {
   model_name: z.string().min(1).describe("The model, as the provider names it."),
   base_url: z.string().optional().describe("Where to send requests, in place of the provider's own endpoint."),
   api_key: secret().optional().describe("The key, in place of the provider's variable."),
   headers: z.record(z.string(), z.string()).optional().describe("Further HTTP headers for every request."),
-  timeout: z.number().positive().max(SECONDS_PER_DAY).default(600).describe("Seconds to wait for one whole reply."),
-  ...runtimeKeys,
+  ...limitKeys,
   temperature: z.number().nonnegative().optional().describe("Sampling temperature. Sent only when set."),
   top_p: z.number().min(0).max(1).optional().describe("Nucleus sampling. Sent only when set."),
   max_completion_tokens: z.int().positive().optional().describe("The most tokens in one reply, reasoning included."),

@@ -4,7 +4,8 @@ import { resolve } from "node:path";
 import { AlidadeError, defineLlm, messageOf, z } from "@alidade/core";
 import { scriptedIdentity, scriptedModel, type ScriptedRule, scriptedRule } from "@alidade/core/testing";
 
-import { runtimeKeys } from "./config.js";
+import { limitKeys } from "./config.js";
+import { withTimeLimit } from "./wire/time-limit.js";
 
 const rules = z.array(scriptedRule);
 
@@ -15,12 +16,12 @@ export const scripted = defineLlm({
     model_name: z.string().default("scripted").describe("The name to show in results."),
     rules: rules.default([]).describe("The first rule that matches a question gives the replies to it."),
     file: z.string().optional().describe("A YAML or JSON file with a list of further rules, from the spec's folder."),
-    ...runtimeKeys,
+    ...limitKeys,
   }),
   identify: ({ model_name }) => scriptedIdentity(model_name),
   async create(config, { directory }) {
     const fromFile = config.file === undefined ? [] : await readRules(resolve(directory, config.file));
-    return scriptedModel([...config.rules, ...fromFile]);
+    return withTimeLimit(scriptedModel([...config.rules, ...fromFile]), config);
   },
 });
 

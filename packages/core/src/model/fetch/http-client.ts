@@ -1,4 +1,6 @@
-import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
+import { createRequire } from "node:module";
+
+import type { Agent, Dispatcher, EnvHttpProxyAgent } from "undici";
 
 import type { Variables } from "../../environment.js";
 import { isLoopback } from "./create-fetch.js";
@@ -12,8 +14,13 @@ const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 // Zero turns off undici's 300 s limits: a model may think for longer than that.
 const CONNECTION_OPTIONS = { headersTimeout: 0, bodyTimeout: 0 };
 
+/** One dispatcher loads in a third of the time of undici's entry point, which also replaces the global dispatcher. */
+function loadDispatcher<Class>(name: string): Class {
+  return createRequire(import.meta.url)(`undici/lib/dispatcher/${name}.js`) as Class;
+}
+
 export class HttpClient {
-  readonly #direct = new Agent(CONNECTION_OPTIONS);
+  readonly #direct = new (loadDispatcher<typeof Agent>("agent"))(CONNECTION_OPTIONS);
   #proxied: Dispatcher | undefined;
 
   constructor(private readonly env: Variables) {}
@@ -52,7 +59,7 @@ export class HttpClient {
     // Empty strings keep undici from falling back on process.env.
     const read = (name: string): string => this.env[name.toLowerCase()] || this.env[name] || "";
     const proxy = (name: string): string => read(name).replace(/^(?!\w+:\/\/)(?=.)/, "http://");
-    return (this.#proxied ??= new EnvHttpProxyAgent({
+    return (this.#proxied ??= new (loadDispatcher<typeof EnvHttpProxyAgent>("env-http-proxy-agent"))({
       ...CONNECTION_OPTIONS,
       httpProxy: proxy("HTTP_PROXY"),
       httpsProxy: proxy("HTTPS_PROXY"),

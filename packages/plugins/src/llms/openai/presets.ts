@@ -145,6 +145,19 @@ export const presets: readonly LlmDefinition[] = [
     locate: underV1,
   }),
   definePreset({
+    type: "llamacpp",
+    description: "A model served by llama.cpp's `llama-server`.",
+    provider: "llama.cpp",
+    free: true,
+    service: {
+      name: "llama.cpp",
+      defaultUrl: "http://127.0.0.1:8080",
+      urlVariables: ["LLAMACPP_BASE_URL"],
+      keyVariables: ["LLAMACPP_API_KEY"],
+    },
+    locate: underV1,
+  }),
+  definePreset({
     type: "litellm",
     description: "A LiteLLM proxy.",
     provider: "litellm",

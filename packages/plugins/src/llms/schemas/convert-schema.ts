@@ -85,7 +85,7 @@ function modernize(given: JsonSchema, warn: (message: string) => void): JsonSche
   }
   if (Array.isArray(schema.items)) {
     schema.prefixItems = schema.items;
-    schema.items = additionalItems;
+    schema.items = asSchema(additionalItems);
   }
   if (hasType(schema, "object")) schema.properties ??= {};
   if (hasType(schema, "array") && !isRecord(schema.items)) {
@@ -101,10 +101,12 @@ function objectRoot(source: JsonSchema, warn: (message: string) => void): JsonSc
 
   function flatten(given: unknown): JsonSchema {
     const schema = asSchema(given);
-    if (seen.has(schema) || seen.size > MAX_DEPTH) return {};
+    if (seen.has(schema) || seen.size > MAX_INLINED_REFERENCES) return {};
     seen.add(schema);
     const { $ref, allOf, anyOf, oneOf, not, enum: values, ...own } = schema;
-    const parts = [typeof $ref === "string" ? resolveReference(source, $ref) : {}, ...listOf(allOf)].map(flatten);
+    const parts = [...(typeof $ref === "string" ? [resolveReference(source, $ref)] : []), ...listOf(allOf)].map(
+      flatten,
+    );
     const choices = [...listOf(anyOf), ...listOf(oneOf)].map(flatten);
     if (choices.length > 0) warn("the alternatives at its top level are merged into one object");
     return mergeSchemas([...(choices.length > 0 ? [anyChoice(choices)] : []), ...parts, own]);

@@ -1,4 +1,4 @@
-import { isAlidadeError, type Message, type ModelRequest, textOf, type ToolMessage } from "@alidade/core";
+import { type AlidadeError, type Message, type ModelRequest, textOf, type ToolMessage } from "@alidade/core";
 
 import { byIdentity } from "./json-text.js";
 
@@ -36,8 +36,8 @@ export class RefusedExtras {
   }
 
   /** Whether the error blames an extra of this request, which is then worth sending without it. */
-  learnFrom(error: unknown, { messages, responseSchema }: ModelRequest): boolean {
-    if (!isAlidadeError(error) || !["bad-request", "unknown-model", "unavailable"].includes(error.code)) return false;
+  learnFrom(error: AlidadeError, { messages, responseSchema }: ModelRequest): boolean {
+    if (!["bad-request", "unknown-model", "unavailable"].includes(error.code)) return false;
     // llama.cpp refuses images with a 500, and OpenRouter with a 404.
     if (error.retryable && !/not support/i.test(error.message)) return false;
     if (responseSchema && REFUSED_SCHEMA.test(error.message)) {
