@@ -8,6 +8,8 @@ import { memories } from "./memory/index.js";
 import { servers } from "./servers/index.js";
 import { workflows } from "./workflows/index.js";
 
+export { askJudge, type JudgeCase } from "./evaluators/index.js";
+
 export const builtins: Plugin = definePlugin({
   name: "@alidade/plugins",
   llms,

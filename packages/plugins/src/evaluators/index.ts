@@ -1,3 +1,7 @@
 import type { Op } from "@alidade/core";
 
-export const ops: readonly Op[] = [];
+import { judge } from "./judge.js";
+
+export { askJudge, type JudgeCase } from "./ask-judge.js";
+
+export const ops: readonly Op[] = [judge];
