@@ -7,7 +7,9 @@ const FENCED = /```(?:json)?[ \t]*\r?\n([^]*?)```/i;
 
 /** Drops the `<think>` block with which some open models begin a reply. */
 export function withoutThinking(text: string): string {
-  if (!text.trimStart().startsWith("<think>")) return text;
+  // Some chat templates write the opening tag themselves, which leaves only the closing one, on a line of its own.
+  const thinks = text.trimStart().startsWith("<think>") || (text.includes("\n</think>\n") && !text.includes("<think>"));
+  if (!thinks) return text;
   const end = text.indexOf("</think>");
   return end < 0 ? "" : text.slice(end + "</think>".length).trimStart();
 }

@@ -1,4 +1,4 @@
-import { stringifyJson, type Value } from "@alidade/dsl";
+import { stringifyJson } from "@alidade/dsl";
 
 import type { Scope } from "../effects/scope.js";
 import { textOf, type Message } from "../model/messages.js";
@@ -20,7 +20,7 @@ const sizes = new WeakMap<Message, number>();
 function written(message: Message): string {
   if (message.role === "tool") return textOf(message.content);
   if (message.role !== "assistant") return message.text;
-  const calls = message.toolCalls.map((call) => `${call.name} ${stringifyJson(call.arguments as Value)}`);
+  const calls = message.toolCalls.map((call) => `${call.name} ${stringifyJson(call.arguments)}`);
   return [message.text, ...calls].join("\n");
 }
 

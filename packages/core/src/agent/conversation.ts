@@ -7,7 +7,7 @@ import { compact, sizeOf, totalSize } from "./compaction.js";
 import type { Strategy, Turn } from "./strategy.js";
 import type { AgentToolbox } from "./tools/toolbox.js";
 
-/** Shares of the window. The gap is wide because each compaction breaks the provider's cached prefix. */
+/** Shares of the room in the window. The gap is wide because each compaction breaks the provider's cached prefix. */
 const COMPACT_ABOVE = 0.8;
 const COMPACT_TO = 0.4;
 /** Estimates are scaled up to what the provider counts, but a wilder figure is not about this conversation. */
@@ -26,6 +26,7 @@ export class Conversation {
   readonly #strategy: Strategy;
   readonly #host: ConversationHost;
   readonly #pinned: ReadonlySet<Message>;
+  readonly #pinnedSize: number;
   #window: number;
   #size: number;
   #correction = 1;
@@ -38,6 +39,7 @@ export class Conversation {
     this.#host = host;
     this.#pinned = new Set(opening.filter((message) => message.role === "system" || message === opening.at(-1)));
     this.#window = host.settings.context_window ?? contextWindowOf(host.scope, llm);
+    this.#pinnedSize = totalSize([...this.#pinned]);
     this.#size = totalSize(opening);
   }
 
@@ -51,8 +53,9 @@ export class Conversation {
   }
 
   async makeRoom(): Promise<void> {
-    const room = this.#window / this.#correction - this.#toolsSize;
-    if (room > 0 && this.#size > room * COMPACT_ABOVE) await this.#compact(room * COMPACT_TO, room * COMPACT_ABOVE);
+    const room = this.#window / this.#correction - this.#toolsSize - this.#pinnedSize;
+    // With no room at all the window must be larger than we think, and the provider is left to judge.
+    if (room > 0 && this.#size - this.#pinnedSize > room * COMPACT_ABOVE) await this.#compact(room);
   }
 
   /** After an overflow it asks again only with a shorter conversation. */
@@ -67,7 +70,7 @@ export class Conversation {
       } catch (error) {
         if (!isOverflow(error)) throw error;
         this.#window = Math.min(this.#window, sent * this.#correction);
-        if (!(await this.#compact(this.#size * COMPACT_TO, this.#size * COMPACT_ABOVE))) throw error;
+        if (!(await this.#compact(this.#size - this.#pinnedSize))) throw error;
       }
     }
   }
@@ -93,12 +96,14 @@ export class Conversation {
     });
   }
 
-  /** Whether the conversation got shorter. */
-  async #compact(target: number, ceiling: number): Promise<boolean> {
+  /** `room` is for all but the pinned messages. Tells whether the conversation got shorter. */
+  async #compact(room: number): Promise<boolean> {
     const { scope, settings, toolbox } = this.#host;
     if (!settings.compaction) return false;
     const summary = { name: `compaction-${++this.#compactions}`, llm: this.#strategy.llm, window: this.#window };
     const { results } = toolbox;
+    const target = this.#pinnedSize + room * COMPACT_TO;
+    const ceiling = this.#pinnedSize + room * COMPACT_ABOVE;
     const shorter = await compact(this.messages, { target, ceiling, pinned: this.#pinned, results, scope, summary });
     const size = totalSize(shorter);
     if (size >= this.#size) return false;

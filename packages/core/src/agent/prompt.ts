@@ -1,4 +1,4 @@
-import { stringifyJson, type JsonSchema, type Value } from "@alidade/dsl";
+import { stringifyJson, type JsonSchema } from "@alidade/dsl";
 
 import type { AgentInput } from "../effects/scope.js";
 
@@ -6,8 +6,8 @@ const BARE_JSON = "Write the JSON alone, with no code fence and no other text.";
 
 export function schemaDemand(schema: JsonSchema): string {
   if (schema.type === "string")
-    return `Your final answer must be plain text that meets this JSON Schema:\n${stringifyJson(schema as Value)}`;
-  return `Your final answer must be JSON that meets this JSON Schema:\n${stringifyJson(schema as Value)}\n${BARE_JSON}`;
+    return `Your final answer must be plain text that meets this JSON Schema:\n${stringifyJson(schema)}`;
+  return `Your final answer must be JSON that meets this JSON Schema:\n${stringifyJson(schema)}\n${BARE_JSON}`;
 }
 
 /** The question, followed by the form that its answer must take. */

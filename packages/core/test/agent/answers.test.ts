@@ -8,6 +8,7 @@ describe("parseReplyJson", () => {
   it.each([
     ['{"a": 1}', { a: 1 }],
     ["[1, 2]", [1, 2]],
+    ['Maybe {"a": 0}.\n</think>\n{"a": 1}', { a: 1 }],
     ["```json\r\n[1]\r\n```", [1]],
     ['Use {braces} like so: {"a": "}"} and done', { a: "}" }],
     ['<think>{"a": 0}</think>\n{"a": 1}', { a: 1 }],

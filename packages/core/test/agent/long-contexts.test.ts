@@ -71,7 +71,7 @@ describe("an oversized result", () => {
 describe("condensing", () => {
   it("summarises each result on the side, in pieces when it exceeds the window", async () => {
     const { requests, trial } = await runTrial({
-      tools: [tool("dump", () => rows(1500))],
+      tools: [tool("dump", () => rows(2000))],
       config: { summarize_tool_response: true, context_window: 8000 },
       script: (request, { turn }) => (isAside(request) ? "the gist" : turn ? "done" : { call: "dump" }),
     });
@@ -161,6 +161,26 @@ describe("compaction", () => {
     expect(Math.max(...requests.map(sizeOf))).toBeLessThan(10_000);
     requests.forEach(expectCallsPaired);
     expect(trial).toMatchObject({ answer: "done", turns: 11 });
+  });
+
+  it("leaves results alone when the question itself exceeds the window that was assumed", async () => {
+    const task = { question: rows(2000, "question") };
+    const { requests } = await runTrial({
+      tools,
+      task,
+      config: { context_window: 10_000 },
+      script: [twoPages(1), twoPages(2), "done"],
+    });
+    expect(said(requests[2].messages[3])).toBe(rows(150, "page 1"));
+  });
+
+  it("journals a long conversation in proportion to what was said", async () => {
+    const bytesAfter = async (turns) => {
+      const script = (_, { turn }) => (turn < turns ? { call: "page", arguments: { n: turn } } : "done");
+      const { events } = await runTrial({ tools, config: { context_window: 30_000, max_iterations: 300 }, script });
+      return JSON.stringify(events).length;
+    };
+    expect(await bytesAfter(200)).toBeLessThan(2.6 * (await bytesAfter(100)));
   });
 
   function overflowingAt(tokens) {

@@ -39,7 +39,7 @@ export const agentSettingsSchema = z.object({
     .int()
     .min(1000)
     .optional()
-    .describe("The model's context window in tokens. By default the provider's figure, or 128,000 when it has none."),
+    .describe("The model's context window in tokens. By default the llm's own `context_window`, else 128,000."),
   tool_search: z
     .boolean()
     .default(false)

@@ -70,6 +70,12 @@ export function asPlainChat(messages: readonly Message[]): Message[] {
   return messages.map((message) => (message.role === "tool" ? observationOf(message) : message));
 }
 
+/** A model copies the form of its earlier replies, so a chat's plain answers are shown in the form that it must use. */
+export function asEnvelope(message: Message): Message {
+  if (message.role !== "assistant") return message;
+  return { ...message, text: stringifyJson({ thought: "I can answer.", answer: message.text }), raw: undefined };
+}
+
 function labelled(reply: string): string {
   const parsed = parseReplyJson(reply);
   if (!isRecord(parsed)) return `Reply: ${reply}`;

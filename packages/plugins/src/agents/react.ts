@@ -12,7 +12,7 @@ import {
   type PromptedInput,
   type TemplateVariables,
 } from "./common.js";
-import { asPlainChat, historyOf, readReact, replyRules } from "./react-protocol.js";
+import { asEnvelope, asPlainChat, historyOf, readReact, replyRules } from "./react-protocol.js";
 
 interface Additions {
   /** Joins the built-in prompt. */
@@ -48,7 +48,7 @@ export async function reactStrategy(
     replyRules(input),
     examplesOf(config),
   );
-  const opening = openingOf(system, input);
+  const opening = openingOf(system, { ...input, history: input.history?.map(asEnvelope) });
 
   const stepsStart = (messages: readonly Message[]): number =>
     messages.findIndex((message) => message === opening.at(-1)) + 1;

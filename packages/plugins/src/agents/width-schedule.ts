@@ -1,8 +1,8 @@
 import { z } from "@alidade/core";
 
-const width = z.number().int().positive();
+const count = z.string().regex(/^[1-9]\d*$/, "expected a whole number above 0");
 
-const byTurn = z.record(z.string().regex(/^[1-9]\d*$/), z.union([width, z.string().regex(/^[1-9]\d*$/)]));
+const byTurn = z.record(count, z.union([z.number().int().positive(), count]));
 
 export const scheduleSchema = z.union(
   [

@@ -114,6 +114,15 @@ describe("react", () => {
     expect(last(requests[1])).toMatch(/SO FAR Thought: hm\nAction: .*"sky".*\n\nResult: saw sky$/);
   });
 
+  it("shows a chat's earlier answers in the form that it must reply in", async () => {
+    const { runtime, program, requests } = await loadAgent({ type: "react", script: [finish("Oslo")] });
+    const chat = await runtime.chat(program);
+    for (const question of ["Where?", "Sure?"]) await chat.ask(question);
+    await chat.close();
+    expect(roles(requests[1])).toEqual(["system", "user", "assistant", "user"]);
+    expect(JSON.parse(said(requests[1].messages[2]))).toHaveProperty("answer", "Oslo");
+  });
+
   it("can page through a shortened result", async () => {
     const search = act("", { server: "alidade", tool: "search_result", arguments: { id: "r1", query: "needle" } });
     const long = [tool("look", () => `${"hay ".repeat(999)}needle 42 ${"hay ".repeat(999)}`)];
@@ -232,7 +241,7 @@ describe("wide", () => {
   });
 
   it("passes on dynamic text, leaves an automatic width to the model, and only counts steps without a schedule", async () => {
-    expect((await notesFor({ dynamic: "Go {{ wide }}." }))[1]).toBe("You have 6 steps left. Go {{ wide }}.");
+    expect((await notesFor({ dynamic: "Go wide." }))[1]).toBe("You have 6 steps left. Go wide.");
     expect((await notesFor("automatic"))[0]).toContain("from 1 to 4 calls");
     expect((await notesFor(null)).slice(0, 2)).toEqual(["What is it?", "You have 6 steps left."]);
   });
@@ -241,7 +250,7 @@ describe("wide", () => {
     "refuses the schedule %j before anything is spent",
     async (scheduler_mode) => {
       await expect(loadAgent({ type: "wide", config: { scheduler_mode }, script: [] })).rejects.toThrow(
-        /scheduler_mode/,
+        /^spec.yaml:3:\d+: .*(descending|above 0)/,
       );
     },
   );

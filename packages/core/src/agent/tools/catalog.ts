@@ -1,4 +1,4 @@
-import { closest, isRecord, stringifyJson, type Value } from "@alidade/dsl";
+import { closest, isRecord, stringifyJson } from "@alidade/dsl";
 import type { AgentDeclaration, Program } from "@alidade/dsl/spec";
 
 import { nameTools } from "../../mcp/index.js";
@@ -71,7 +71,7 @@ function describe({ server, tool, schema: { description, inputSchema } }: Catalo
     const isRequired = Array.isArray(required) && required.includes(name);
     return `\n  ${name}: ${stringifyJson(schema)}${isRequired ? " # required" : ""}`;
   });
-  const more = Object.keys(rest).length > 0 ? `\nSchema: ${stringifyJson(rest as Value)}` : "";
+  const more = Object.keys(rest).length > 0 ? `\nSchema: ${stringifyJson(rest)}` : "";
   return `Server: ${server}\nTool: ${tool}\nDescription: ${description}\nArguments:${lines.join("") || " {}"}${more}`;
 }
 
@@ -111,7 +111,7 @@ export class ToolCatalog {
   }
 
   get schemaTokens(): number {
-    return (this.#tokens ??= estimateTokens(stringifyJson(this.schemas as unknown as Value)));
+    return (this.#tokens ??= estimateTokens(stringifyJson(this.schemas)));
   }
 
   get index(): ToolIndex {

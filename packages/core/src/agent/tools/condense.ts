@@ -1,4 +1,4 @@
-import { stringifyJson, type Value } from "@alidade/dsl";
+import { stringifyJson } from "@alidade/dsl";
 import type { AgentSettings, LlmChoice, WrapperSettings } from "@alidade/dsl/spec";
 
 import type { Scope } from "../../effects/scope.js";
@@ -32,7 +32,7 @@ export interface Condensing {
 }
 
 function describeCall(result: Condensing): string {
-  return `The call: ${result.tool} ${clip(stringifyJson(result.arguments as Value), CALL_TOKENS)}`;
+  return `The call: ${result.tool} ${clip(stringifyJson(result.arguments), CALL_TOKENS)}`;
 }
 
 function windowOf(scope: Scope, llm: LlmChoice, result: Condensing): number {

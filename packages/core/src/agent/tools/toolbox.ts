@@ -1,4 +1,4 @@
-import { isRecord, stringifyJson, validateSchema, type Value } from "@alidade/dsl";
+import { isRecord, stringifyJson, validateSchema } from "@alidade/dsl";
 import type { AgentDeclaration, LlmChoice, ServerUse } from "@alidade/dsl/spec";
 
 import type { Scope } from "../../effects/scope.js";
@@ -172,7 +172,7 @@ export class AgentToolbox implements Toolbox {
     if (!target) return refusal("unknown-tool", this.catalog.explainUnknown(name));
     // Models often send null for an argument that they mean to leave out.
     const given = Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null));
-    const problems = validateSchema(target.schema.inputSchema, given as Value);
+    const problems = validateSchema(target.schema.inputSchema, given);
     if (problems.length > 0) return refusal("invalid-arguments", `Invalid arguments: ${problems.join("; ")}`);
 
     const {
@@ -186,7 +186,7 @@ export class AgentToolbox implements Toolbox {
     if (target.tool === "read_result") return this.results.read(id, Number(offset), limit);
     if (target.tool === "search_result") return this.results.search(id, query, Number(offset), limit);
     if (target.tool === "call_tool") return refusal("invalid-arguments", "call_tool cannot call itself.");
-    const found = this.catalog.index(query, count).map((schema) => stringifyJson(schema as unknown as Value));
+    const found = this.catalog.index(query, count).map((schema) => stringifyJson(schema));
     return textResult(found.join("\n") || "No tool matches. Try other words.");
   }
 
