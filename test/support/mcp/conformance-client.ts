@@ -34,7 +34,13 @@ const declaration = {
 };
 try {
   const plan = { name: "suite", declaration, directory: cwd, env: {}, hasActions: false };
-  const handle = await pool.start(plan, { signal, notice() {} });
+  const start = () => pool.start(plan, { signal, notice() {} });
+  const handle = await start().catch((error) => {
+    // These two name an issuer that RFC 8414 forbids, so a user has to state it, as the error message asks.
+    if (!/metadata-var[23]/.test(scenario) || !error.message.includes("oauth.issuer")) throw error;
+    oauth.issuer = error.cause.received;
+    return start();
+  });
   try {
     const session = handle.open({ directory: () => cwd, variables: () => ({}), notice() {}, waiting: (wait) => wait });
     for (const { name } of await session.listTools(signal)) {

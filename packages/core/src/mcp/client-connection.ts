@@ -9,7 +9,7 @@ import { type HandshakeOptions, shakeHands } from "./handshake.js";
 import { readError, readResult } from "./results.js";
 import type { ServerTool, ToolResult } from "./tools.js";
 import { untilAborted } from "./waiting.js";
-import { STREAM_CUT, type Wire } from "./wire.js";
+import { type CallReply, STREAM_CUT, type ToolCallParams, type Wire } from "./wire.js";
 
 const MAX_PAGES = 1000;
 const METHOD_NOT_FOUND = -32601;
@@ -39,6 +39,7 @@ export interface ClientOptions extends HandshakeOptions {
 export class ClientConnection implements Connection {
   failure: Error | undefined;
   private client!: Client;
+  private isModern = false;
   private listing: Promise<readonly ServerTool[]> | undefined;
   private known = new Map<string, ServerTool>();
 
@@ -51,6 +52,7 @@ export class ClientConnection implements Connection {
   static async open(wire: Wire, options: ClientOptions): Promise<Connection> {
     const connection = new ClientConnection(wire, options);
     connection.client = await shakeHands(wire, options, () => (connection.listing = undefined));
+    connection.isModern = connection.client.getProtocolEra() === "modern";
     connection.client.onclose = () => (connection.failure ??= connection.fault(new Error("the connection closed")));
     await untilAborted(connection.list(), options.signal);
     return connection;
@@ -73,20 +75,14 @@ export class ClientConnection implements Connection {
   }
 
   async callTool(name: string, args: Record<string, unknown>, call: Call): Promise<ToolResult> {
-    const tool = this.known.get(name);
+    const isListed = this.known.has(name);
     const params = { name, arguments: args };
-    const options = { signal: call.signal, onprogress: call.extend, timeout: LONGEST_TIMER_MS };
     try {
-      // `callTool` copies the arguments that a modern server marks into headers. It is given no output schema to check.
-      const result = await (this.client.getProtocolEra() === "modern"
-        ? this.client.callTool(params, {
-            ...options,
-            toolDefinition: tool && { name, inputSchema: tool.inputSchema as Tool["inputSchema"] },
-          })
-        : this.client.request({ method: "tools/call", params }, anyResult, options));
-      return readResult(result, tool !== undefined);
+      const direct = this.isModern ? undefined : this.wire.callDirectly?.(params, call);
+      const reply = await (direct ?? this.callThroughClient(params, call));
+      return "result" in reply ? readResult(reply.result, isListed) : readError(reply.error, isListed);
     } catch (error) {
-      if (error instanceof ProtocolError && error.data !== STREAM_CUT) return readError(error, tool !== undefined);
+      if (error instanceof ProtocolError && error.data !== STREAM_CUT) return readError(error, isListed);
       throw this.fault(error);
     }
   }
@@ -94,6 +90,17 @@ export class ClientConnection implements Connection {
   async close(): Promise<void> {
     await this.wire.close();
     await this.client.close();
+  }
+
+  private async callThroughClient(params: ToolCallParams, call: Call): Promise<CallReply> {
+    const options = { signal: call.signal, onprogress: call.extend, timeout: LONGEST_TIMER_MS };
+    if (!this.isModern) {
+      return { result: await this.client.request({ method: "tools/call", params: { ...params } }, anyResult, options) };
+    }
+    // `callTool` copies the arguments that a modern server marks into headers. It is given no output schema to check.
+    const inputSchema = this.known.get(params.name)?.inputSchema as Tool["inputSchema"] | undefined;
+    const toolDefinition = inputSchema && { name: params.name, inputSchema };
+    return { result: await this.client.callTool(params, { ...options, toolDefinition }) };
   }
 
   private list(): Promise<readonly ServerTool[]> {

@@ -10,6 +10,8 @@ export interface Call {
   readonly signal: AbortSignal;
   /** Says that the server is still working, which restarts the timeout. */
   readonly extend: () => void;
+  /** Set it to hear of a cancellation without the cost of making `signal`. */
+  onCancel?: (reason: Error) => void;
 }
 
 /** One process, remote session or set of in-process tools, ready for calls. */

@@ -9,6 +9,7 @@ export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 class PendingCall implements Call {
   readonly sentAt = performance.now();
   heardAt = this.sentAt;
+  onCancel?: (reason: Error) => void;
   // Node makes the signal, which is the costly part, only when it is first read.
   readonly controller = new AbortController();
 
@@ -49,6 +50,7 @@ export class Deadlines {
       };
       const cancel = (reason: Error): void => {
         fail(reason);
+        call.onCancel?.(reason);
         call.controller.abort(reason);
       };
       const onAbort = (): void => cancel(signal.reason as Error);

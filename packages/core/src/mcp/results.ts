@@ -30,9 +30,9 @@ export function readResult(raw: Record<string, unknown>, isListed: boolean): Too
 }
 
 /** A JSON-RPC error is the server's own answer, so it goes to the model. */
-export function readError(error: { code: number; message: string; data?: unknown }, isListed: boolean): ToolResult {
+export function readError(error: { code?: unknown; message?: unknown; data?: unknown }, isListed: boolean): ToolResult {
   const details = error.data === undefined || error.data === "" ? "" : `\n${JSON.stringify(error.data)}`;
-  const result = textResult(error.message + details, true);
+  const result = textResult(String(error.message) + details, true);
   if (!isListed || error.code === METHOD_NOT_FOUND) result.refused = "unknown-tool";
   else if (error.code === INVALID_PARAMS) result.refused = "invalid-arguments";
   return result;

@@ -89,6 +89,15 @@ test("a call that meets 429 waits and goes again, and one that meets 500 does no
   expect(await session.text("count")).toBe("2");
 });
 
+test("a large integer in the arguments keeps its digits", async () => {
+  let body;
+  const { launch } = await serveCounter(async (request, { method }) => {
+    if (method === "tools/call") body = await request.text();
+  });
+  await (await startServer(launch)).trial().call("count", { id: 9007199254740993n });
+  expect(body).toContain('"id":9007199254740993}');
+});
+
 test("a wrong path is reported by its first answer", async () => {
   const origin = await serveFetch(() => new Response("Nothing here", { status: 404 }));
   await expect(startServer({ transport: "http", url: `${origin}/typo?key=dummy` })).rejects.toThrow(
@@ -155,6 +164,15 @@ test("client credentials get one token for all trials, and it is reported for re
   expect(state.grants).toEqual(["client_credentials"]);
   expect(secrets).toContainEqual(["test.access_token", "access-1"]);
   await expect(start("wrong")).rejects.toMatchObject({ code: "server-unauthorized", fatal: true });
+});
+
+test("credentials go only to the issuer that the spec states", async () => {
+  const [{ launch, state, origin }, other] = [await serveWithOAuth(), await serveWithOAuth()];
+  const oauth = { grant: "client_credentials", client_id: "id", client_secret: "right" };
+  await expect(startServer({ ...launch, oauth: { ...oauth, issuer: other.origin } })).rejects.toThrow("`issuer` is");
+  expect(state.grants).toEqual([]);
+  await startServer({ ...launch, oauth: { ...oauth, issuer: origin } });
+  expect(state.grants).toEqual(["client_credentials"]);
 });
 
 test("a browser sign-in is stored privately, and later runs use and refresh it", async () => {

@@ -133,6 +133,17 @@ test("the tool list is whole for every user, and follows changes and restarts (k
   expect(await second.text("count")).toBe("1");
 });
 
+test("a large integer in the arguments keeps its digits", async () => {
+  const log = serverLog();
+  await (await startServer(scriptedLaunch("read-only", log.quirk))).trial().call("count", { id: 9007199254740993n });
+  expect(log.of("tools/call")[0].line).toContain('"id":9007199254740993}');
+});
+
+test("a reply that is neither a result nor an error is a fault at once", async () => {
+  const session = (await startServer(scriptedLaunch("read-only"))).trial();
+  await expect(session.call("reply", { result: "text" })).rejects.toThrow("neither a result nor an error");
+});
+
 test("a tool without a schema is still offered", async () => {
   const { handle } = await startServer(scriptedLaunch("sloppy"));
   expect(handle.profile.tools[0]).toEqual({

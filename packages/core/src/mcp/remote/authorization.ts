@@ -1,4 +1,4 @@
-import { computeScopeUnion, extractWWWAuthenticateParams } from "@modelcontextprotocol/client";
+import { computeScopeUnion, extractWWWAuthenticateParams, IssuerMismatchError } from "@modelcontextprotocol/client";
 
 import { AlidadeError, messageOf } from "../../errors.js";
 import { invalidServer, type RemoteLaunch } from "../launch.js";
@@ -112,12 +112,15 @@ class Authorization {
       resourceMetadataUrl,
       scope: this.scope,
       forceReauthorization: needsMore,
+      skipIssuerMetadataValidation: this.launch.oauth?.issuer !== undefined,
       fetchFn: this.options.fetch,
     };
     const isAuthorized = await this.grant?.renew(request, signal).catch((cause: unknown) => {
       signal.throwIfAborted();
+      const isUnknownIssuer = cause instanceof IssuerMismatchError && cause.kind === "metadata";
+      const advice = isUnknownIssuer ? ". If you trust the issuer that it names, state it as `oauth.issuer`." : "";
       // An authorization server that cannot be reached may be back for the next trial; one that says no will not.
-      throw this.refused(`could not authorize us: ${messageOf(cause)}`, !(cause instanceof TypeError), cause);
+      throw this.refused(`could not authorize us: ${messageOf(cause)}${advice}`, !(cause instanceof TypeError), cause);
     });
     if (isAuthorized) return;
     const other = this.launch.oauth ? "" : ", or give it a token in `headers`";

@@ -23,12 +23,26 @@ export interface Grant {
   renew(request: AuthOptions, signal: AbortSignal): Promise<boolean>;
 }
 
+/**
+ * Takes the place of the SDK's check when the spec states the issuer. Some multi-tenant services publish metadata under
+ * a path that is not their issuer's name, which RFC 8414 forbids; it must still come from the issuer's own host.
+ */
+function checkIssuer({ issuer }: OAuthSettings, found: OAuthDiscoveryState): void {
+  if (issuer === undefined) return;
+  const named = found.authorizationServerMetadata?.issuer ?? found.authorizationServerUrl;
+  const isSameHost = new URL(found.authorizationServerUrl).origin === new URL(issuer).origin;
+  if (!isSameHost || new URL(named).href !== new URL(issuer).href) {
+    throw new Error(`\`issuer\` is ${issuer}, but the server uses ${named} at ${found.authorizationServerUrl}`);
+  }
+}
+
 export function clientCredentialsGrant(settings: OAuthSettings): Grant {
   const { client_id: clientId = "", client_secret: clientSecret = "", private_key: privateKey, scope } = settings;
   const common = { clientId, scope, expectedIssuer: settings.issuer, logger: SILENT };
   const provider = privateKey
     ? new PrivateKeyJwtProvider({ ...common, privateKey, algorithm: settings.algorithm ?? "RS256" })
     : new ClientCredentialsProvider({ ...common, clientSecret });
+  Object.assign(provider, { saveDiscoveryState: (found: OAuthDiscoveryState) => checkIssuer(settings, found) });
   return {
     tokens: () => provider.tokens(),
     renew: async (request) => (await auth(provider, request)) === "AUTHORIZED",
@@ -78,7 +92,10 @@ export function browserGrant(settings: OAuthSettings, file: TokenFile, showUrl: 
       redirectToAuthorization: async (url) => (listener ? await showUrl?.(url.href) : undefined),
       saveCodeVerifier: (value) => void (verifier = value),
       codeVerifier: () => verifier,
-      saveDiscoveryState: (state) => void (discovery = state),
+      saveDiscoveryState(found) {
+        checkIssuer(settings, found);
+        discovery = found;
+      },
       discoveryState: () => discovery,
     };
   }

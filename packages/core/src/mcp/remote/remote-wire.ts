@@ -13,6 +13,7 @@ import { TurnedAway } from "../connection.js";
 import type { RemoteLaunch } from "../launch.js";
 import { atMost } from "../waiting.js";
 import { type Dialect, STREAM_CUT, type Wire } from "../wire.js";
+import { quotingIntegers, unquotingIntegers } from "./big-integers.js";
 
 const LONGEST_WAIT_MS = 60_000;
 const GOODBYE_MS = 2000;
@@ -35,8 +36,12 @@ export function openRemoteWire(launch: RemoteLaunch, fetch: typeof globalThis.fe
   return {
     dialects: launch.transport === "sse" ? [SSE] : HTTP,
     transport({ transport }) {
-      const options = { requestInit: { headers }, fetch: noticingRefusals(fetch, transport === "sse") };
-      return (current = transport === "sse" ? sseTransport(url, options) : new HttpTransport(url, options));
+      const options = {
+        requestInit: { headers },
+        fetch: noticingRefusals(unquotingIntegers(fetch), transport === "sse"),
+      };
+      current = transport === "sse" ? sseTransport(url, options) : new HttpTransport(url, options);
+      return quotingIntegers(current);
     },
     explain: (error) => `${url.origin}${url.pathname}: ${describe(error)}`,
     mayPass: (error) =>

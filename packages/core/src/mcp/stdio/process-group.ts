@@ -1,5 +1,4 @@
-import { type ChildProcessByStdio, spawn, spawnSync } from "node:child_process";
-import type { Writable } from "node:stream";
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export const HAS_GROUPS = process.platform !== "win32";
@@ -15,7 +14,7 @@ sleep 1
 for group in $groups; do kill -s KILL -- "-$group"; done`;
 
 const groups = new Set<number>();
-let watchdog: ChildProcessByStdio<Writable, null, null> | undefined;
+let watchdog: ChildProcess | undefined;
 
 /** Makes sure that the group which `pid` leads does not outlive this process. */
 export function guardGroup(pid: number): void {
@@ -41,7 +40,7 @@ export async function endGroup(pid: number): Promise<void> {
   tellWatchdog();
   if (groups.size === 0) {
     process.off("exit", killAll);
-    watchdog?.stdin.end();
+    watchdog?.stdin?.end();
     watchdog = undefined;
   }
 }
@@ -66,10 +65,10 @@ function killAll(): void {
 }
 
 function tellWatchdog(): void {
-  watchdog?.stdin.write(`${[...groups].join(" ")}\n`);
+  watchdog?.stdin?.write(`${[...groups].join(" ")}\n`);
 }
 
-function startWatchdog(): typeof watchdog {
+function startWatchdog(): ChildProcess {
   const child = spawn("/bin/sh", ["-c", WATCHDOG, "alidade-watchdog"], {
     detached: true,
     env: { PATH: "/usr/bin:/bin" },
@@ -77,6 +76,6 @@ function startWatchdog(): typeof watchdog {
   });
   // Without a shell there is no watchdog, and the exit handler still covers every death but SIGKILL.
   child.on("error", () => {}).unref();
-  child.stdin.on("error", () => {});
+  child.stdin?.on("error", () => {});
   return child;
 }

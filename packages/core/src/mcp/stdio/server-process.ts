@@ -3,8 +3,7 @@ import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 
-import { isRecord } from "@alidade/dsl";
-import type { JSONRPCMessage } from "@modelcontextprotocol/client";
+import { isRecord, stringifyJson } from "@alidade/dsl";
 import spawn from "cross-spawn";
 
 import type { StdioLaunch } from "../launch.js";
@@ -16,6 +15,8 @@ const MAX_MESSAGE_MB = 128;
 const TAIL_BYTES = 4096;
 const INPUT_GRACE_MS = 1000;
 const DRAIN_MS = 500;
+/** How long a process that has closed its output may take to exit, and so give the better explanation. */
+const EXIT_MS = 5000;
 
 const NODE_HINT = "It comes with Node.js: https://nodejs.org";
 const UV_HINT = "It comes with uv: https://docs.astral.sh/uv";
@@ -38,7 +39,7 @@ export interface ProcessOptions {
 
 /** A server's process group and its three pipes. */
 export class ServerProcess {
-  onMessage: ((message: JSONRPCMessage) => void) | undefined;
+  onMessage: ((message: Record<string, unknown>) => void) | undefined;
   onEnd: (() => void) | undefined;
   /** Why it ended, as a clause. */
   ending: string | undefined;
@@ -74,17 +75,21 @@ export class ServerProcess {
       if (this.ending === undefined) lines.push(chunk);
       if (lines.size > MAX_MESSAGE_MB * 2 ** 20) this.end(`it sent a message of more than ${MAX_MESSAGE_MB} MB`);
     });
-    child.stdout?.once("end", () => void this.stop());
+    child.stdout?.once("end", () => {
+      void atMost(EXIT_MS, this.exited).then(() => {
+        if (child.exitCode === null && child.signalCode === null) this.end("it closed its standard output");
+      });
+    });
     child.stderr?.on("data", (chunk: Buffer) => {
       this.isTailCut ||= this.tail.length + chunk.length > TAIL_BYTES;
       this.tail = Buffer.concat([this.tail, chunk.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
     });
-    // A write to a process that has died fails; its exit says why.
+    // The pipes are missing when the system has no file descriptors left. A write to a process that has died fails; its exit says why.
     child.stdin?.on("error", () => {});
   }
 
-  write(line: string): void {
-    this.child.stdin.write(`${line}\n`);
+  write(message: object): void {
+    this.child.stdin?.write(`${stringifyJson(message)}\n`);
   }
 
   /** The end of its standard error, to follow an error message. */
@@ -148,10 +153,10 @@ export class ServerProcess {
   }
 }
 
-function parseMessage(line: string): JSONRPCMessage | undefined {
+function parseMessage(line: string): Record<string, unknown> | undefined {
   try {
     const value: unknown = JSON.parse(line);
-    return isRecord(value) && value.jsonrpc === "2.0" ? (value as unknown as JSONRPCMessage) : undefined;
+    return isRecord(value) && value.jsonrpc === "2.0" ? value : undefined;
   } catch {
     return undefined;
   }
