@@ -20,7 +20,7 @@ spec:
                 properties: { start: { type: string }, end: { type: string }, rate: { type: number } }
 
       costs:
-        map: trip -> get(stays)
+        map: trip.stays
         as: stay
         concurrency: 4
         steps:

@@ -1,3 +1,5 @@
+import { setImmediate as letTimersRun } from "node:timers/promises";
+
 import { stringifyJson, type Value } from "@alidade/dsl";
 import {
   cyclesOf,
@@ -93,6 +95,7 @@ async function runMap({ id, over, names, concurrency, body }: MapNode, frame: Fr
   const queue = items.entries();
   const work = async (): Promise<void> => {
     for (const [index, item] of queue) {
+      await letTimersRun();
       if (signal.aborted) return;
       const earlier = names.earlier ? [...values] : null;
       const bound = binding(frame, [names.item, item], [names.index, index], [names.earlier, earlier]);
@@ -136,6 +139,8 @@ async function runLoop(node: LoopNode, frame: Frame): Promise<Result> {
       isDone = until !== undefined && (await holds(until, inside));
     });
     values.push(last.value);
+    // A body with no effects never waits, and a time limit or Ctrl-C must still be able to end it.
+    await letTimersRun();
   }
   if (node.mustFinish && !isDone) {
     throw halt(frame.scope, "step-limit", `The loop \`${id}\` had not finished after ${limit} rounds.`);

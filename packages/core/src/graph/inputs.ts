@@ -1,5 +1,5 @@
-import { analyzePipeline, compile, isRecord, parseJson, stringifyJson, type Value } from "@alidade/dsl";
-import { type Input, loneExpression, plainRead, splitPipeline, templateReads } from "@alidade/dsl/graph";
+import { analyzePipeline, compile, isRecord, isStepError, parseJson, stringifyJson, type Value } from "@alidade/dsl";
+import { type Input, loneExpression, plainRead, type Read, splitPipeline, templateReads } from "@alidade/dsl/graph";
 import type { Program } from "@alidade/dsl/spec";
 
 import { renderTemplate } from "../agent/index.js";
@@ -25,10 +25,14 @@ export function resultNamed(name: string, { names }: Frame): Result {
 /** The value on an edge. One that does not suit the edge's pipeline or template halts the graph. */
 export async function readInput(input: Input, frame: Frame): Promise<Result> {
   const plain = plainRead(input);
-  if (!plain) return { value: await compute(input, frame) };
-  return plain.fields.reduce(
-    ({ value }, { name }) => ({ value: isRecord(value) && Object.hasOwn(value, name) ? (value[name] ?? null) : null }),
-    resultNamed(plain.name, frame),
+  return plain ? resultAt(plain, frame) : { value: await compute(input, frame) };
+}
+
+/** A field that is absent gives null, as `get` does. */
+function resultAt({ name, fields }: Read, frame: Frame): Result {
+  return fields.reduce(
+    ({ value }, field) => ({ value: isRecord(value) && Object.hasOwn(value, field.name) ? value[field.name]! : null }),
+    resultNamed(name, frame),
   );
 }
 
@@ -77,11 +81,12 @@ function compileSteps(steps: string, { program, registry }: Scope): (value: Valu
 
 function runPipeline(source: string, frame: Frame): Value {
   const { head, steps = "" } = splitPipeline(source);
-  const { value } = resultNamed(head.name, frame);
+  const { value } = resultAt(head, frame);
   const run = compileSteps(steps, frame.scope);
   try {
     return run(value);
   } catch (error) {
+    if (!isStepError(error) || error.status === "errored") throw error;
     throw halt(frame.scope, "invalid-output", `\`${source}\` failed: ${messageOf(error)}`);
   }
 }

@@ -1,5 +1,5 @@
 import type { Problem, Range } from "../diagnostic.js";
-import { analyzePipeline, closest, formatType, typeOfSample } from "../index.js";
+import { analyzePipeline, closest, formatType, joinTypes, typeOfValue } from "../index.js";
 import type { FunctionDefinition } from "../pipeline/signatures.js";
 import { type Type, types } from "../type.js";
 import type { Input, LowerContext, Origin } from "./graph.js";
@@ -33,7 +33,7 @@ export function typeOfInput(input: Input, names: Names<Type>, context: VerifyCon
   const typeOf = (part: Input): Type => typeOfInput(part, names, context);
   switch (input.kind) {
     case "constant":
-      return typeof input.value === "string" ? text : typeOfSample(input.value);
+      return typeOfValue(input.value);
     case "members":
       return types.list(MEMBER);
     case "list":
@@ -47,6 +47,11 @@ export function typeOfInput(input: Input, names: Names<Type>, context: VerifyCon
     }
     case "pipeline": {
       const { head, steps, offset } = splitPipeline(input.source);
+      if (!/^[^(]+$/.test(head.name) && !names.get(head.name)) {
+        const message = "An edge starts with the name of a step, as in `plan -> get(topics)`, or with `question`.";
+        context.report(input.path ?? [], mistake("unknown-step", message));
+        return types.unknown;
+      }
       const start = typeOfRead(head, input, names, context);
       if (steps === undefined) return start;
       const { problems, output, many } = analyzePipeline(steps, { input: start, functions: context.functions });
@@ -77,7 +82,7 @@ function typeOfRead(read: Read, { path = [] }: Origin, names: Names<Type>, conte
     const field: Type | undefined = Object.hasOwn(type.fields, name) ? type.fields[name] : undefined;
     if (!field && !type.open) {
       const suggestion = closest(name, Object.keys(type.fields));
-      return fail(mistake("unknown-field", `\`${holder}\` has no field \`${name}\`.`, suggestion), range);
+      return fail(mistake("unknown-key", `\`${holder}\` has no field \`${name}\`.`, suggestion), range);
     }
     type = field ?? types.unknown;
     holder += `.${name}`;
@@ -87,24 +92,7 @@ function typeOfRead(read: Read, { path = [] }: Origin, names: Names<Type>, conte
 
 /** The narrowest type that all of these fit. */
 export function commonType(all: readonly Type[]): Type {
-  const present = all.filter(({ kind }) => kind !== "null");
-  const [first] = present;
-  if (!first) return all[0] ?? types.unknown;
-  if (present.some(({ kind }) => kind !== first.kind)) return types.unknown;
-  const isNullable = all.some(({ kind, nullable }) => kind === "null" || nullable);
-  return { ...commonOfKind(first, present), ...(isNullable && { nullable: true }) };
-}
-
-function commonOfKind(first: Type, all: readonly Type[]): Type {
-  if (all.length === 1) return first;
-  if (first.kind === "list") return types.list(commonType(all.flatMap((type) => ("item" in type ? [type.item] : []))));
-  if (first.kind !== "record") return { kind: first.kind };
-  const records = all.filter((type) => type.kind === "record");
-  const keys = new Set(records.flatMap(({ fields }) => Object.keys(fields)));
-  const fieldOf = (key: string): Type =>
-    commonType(records.map(({ fields, open }) => fields[key] ?? (open ? types.unknown : types.null)));
-  const fields = Object.fromEntries([...keys].map((key) => [key, fieldOf(key)]));
-  return { kind: "record", fields, open: records.some(({ open }) => open) };
+  return all.length === 0 ? types.unknown : all.reduce(joinTypes);
 }
 
 /** A step may rely only on the fields that a shape names, even though its schema lets others through. */

@@ -23,7 +23,7 @@ export interface Origin {
 export type Input = Origin &
   (
     | { kind: "constant"; value: Value }
-    /** A name, then any steps: `plan -> get(steps)`. */
+    /** A name or a field of one, then any steps: `plan.steps -> len`. */
     | { kind: "pipeline"; source: string }
     /** Jinja. It gives text, unless it is a lone `{{ expression }}`, which keeps its type. */
     | { kind: "template"; source: string }
@@ -133,6 +133,6 @@ export interface LowerContext {
   member(name: string): Member;
   /** Where a value under `config` stands, or the nearest enclosing one. */
   locate(path: ValuePath): Location;
-  /** Reports a mistake under `config`. `within` narrows it to offsets inside a string value. */
-  report(path: ValuePath, problem: Problem, within?: Range): void;
+  /** Reports a mistake under `config`. `within` narrows it to offsets inside a string value, or to the key. */
+  report(path: ValuePath, problem: Problem, within?: Range | "key"): void;
 }

@@ -4,12 +4,17 @@ import { loneExpression, type Read, templateReads } from "./template-reads.js";
 /** The name that every graph can read. */
 export const QUESTION = "question";
 
-/** Parts a pipeline edge into the name that it starts from and its steps, which begin at `offset`. */
+/** Parts a pipeline edge into the name or field that it starts from and its steps, which begin at `offset`. */
 export function splitPipeline(source: string): { head: Read; steps: string | undefined; offset: number } {
   const arrow = source.indexOf("->");
-  const name = (arrow < 0 ? source : source.slice(0, arrow)).trim();
-  const start = source.indexOf(name);
-  const head = { name, range: { start, end: start + name.length }, fields: [] };
+  const path = (arrow < 0 ? source : source.slice(0, arrow)).trim();
+  let start = source.indexOf(path);
+  const [first, ...fields] = path.split(".").map((name) => {
+    const range = { start, end: start + name.length };
+    start = range.end + 1;
+    return { name, range };
+  });
+  const head = { ...first!, fields };
   return { head, steps: arrow < 0 ? undefined : source.slice(arrow + 2), offset: arrow + 2 };
 }
 

@@ -68,6 +68,10 @@ class Verifier {
 
   #map({ over, names: bound, body }: MapNode, outer: Names<Type>): Type {
     const list = this.#expect(over, outer, ["list"], "`map` needs a list");
+    if (list.nullable) {
+      const message = "This list may be absent, which would fail the trial. Name it under its shape's `required`.";
+      this.context.report(over.path ?? [], { severity: "warning", code: "may-be-null", message });
+    }
     const inside = (own: Type): Names<Type> =>
       outer.with([
         [bound.item, list.kind === "list" ? list.item : types.unknown],

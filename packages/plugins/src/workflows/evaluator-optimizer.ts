@@ -77,7 +77,7 @@ export const evaluatorOptimizer = defineWorkflow({
         collect: true,
       }),
       // The sort is stable, so the latest wins a tie.
-      node.apply("best", input.from("rounds -> sort(rank) -> get(-1) -> get(draft)")),
+      node.apply("best", input.from("rounds -> sort(get(rank)) -> at(-1) -> get(draft)")),
     ]);
   },
 });

@@ -9,7 +9,7 @@ export interface Body {
   result?: Wiring;
 }
 
-/** Every kind's keys are in one object, so that a misspelt key gets a suggestion whatever the kind. */
+/** The keys of every kind. Lowering reports those that do not belong, in the same pass as mistakes in the wiring. */
 export interface Step extends Body {
   agent?: string;
   llm?: string;
@@ -38,10 +38,10 @@ export interface Step extends Body {
   after?: string[];
 }
 
-const verbatim = { "x-verbatim": true };
+/** Jinja, or a pipeline that starts with a step's name. `pipeline()` would take that name for an unknown step. */
+const edge = template();
 
-/** It starts with a step's name, so the graph's verifier checks it, not the compiler's check of plain pipelines. */
-const edge = z.string().meta(verbatim);
+const verbatim = z.unknown().meta({ "x-verbatim": true });
 
 const innerWiring = z.lazy(() => wiring);
 const wiring: z.ZodType<Wiring> = z.union([
@@ -61,7 +61,7 @@ const steps = z
   .describe("Steps by name. Each starts when those that it reads have ended.");
 
 const step: z.ZodType<Step> = z
-  .strictObject({
+  .object({
     agent: ref("agent").describe("Asks this agent or workflow."),
     llm: ref("llm").describe("Asks this model once."),
     prompt: template().describe("What to ask, in Jinja; the question by default."),
@@ -72,7 +72,7 @@ const step: z.ZodType<Step> = z
 
     tool: z.string().describe("Calls this tool of `server`."),
     server: ref("server").describe("The server that has the tool."),
-    arguments: z.unknown().meta(verbatim).describe("A record whose strings are Jinja, or a pipeline that gives one."),
+    arguments: verbatim.describe("A record whose strings are Jinja, or a pipeline that gives one."),
     allow_error: z.boolean().describe("Take the tool's error as the step's value, instead of failing the trial."),
 
     apply: wiring.describe("A pipeline, or a record or list of them."),
@@ -96,6 +96,7 @@ const step: z.ZodType<Step> = z
     result,
     after: z.array(z.string()).describe("Steps to wait for, though their values are not read."),
   })
-  .partial();
+  .partial()
+  .catchall(verbatim);
 
 export const graphConfig = z.object({ steps, result: result.optional() });

@@ -1,5 +1,5 @@
 import { defineWorkflow } from "@alidade/core";
-import { isRecord, type Value, type ValuePath } from "@alidade/dsl";
+import { analyzeSchema, isRecord, type Value, type ValuePath } from "@alidade/dsl";
 import {
   type Asking,
   bodiesOf,
@@ -8,35 +8,16 @@ import {
   type GraphNode,
   type Input,
   input,
-  isTemplateWord,
   type LowerContext,
   mistake,
   node,
   plainRead,
-  QUESTION,
 } from "@alidade/dsl/graph";
 
 import { type Body, graphConfig, type Step, type Wiring } from "./graph-config.js";
+import { checkKeys, checkStep, type Kind, kindsOf, objectionTo } from "./graph-rules.js";
 
 const DEFAULT_CONCURRENCY = 8;
-const ASKING_KEYS = ["prompt", "input", "output", "output_format"] as const;
-
-/** The key that makes a step of each kind, and the other keys that it takes. */
-const KEYS = {
-  agent: ASKING_KEYS,
-  llm: [...ASKING_KEYS, "system"],
-  tool: ["server", "arguments", "allow_error"],
-  apply: [],
-  text: [],
-  map: ["as", "concurrency", "do", "steps", "result"],
-  switch: ["cases", "default"],
-  loop: ["until", "initial", "must_finish", "steps", "result"],
-} satisfies Record<string, readonly (keyof Step)[]>;
-
-type Kind = keyof typeof KEYS;
-
-const KINDS = Object.keys(KEYS) as Kind[];
-const listed = (names: readonly string[]): string => names.map((name) => `\`${name}\``).join(", ");
 
 export const graphWorkflow = defineWorkflow({
   type: "graph",
@@ -54,7 +35,8 @@ class Lowering {
 
   body({ steps = {}, result }: Body, path: ValuePath): Graph {
     const nodes = Object.entries(steps).map(([id, step]) => {
-      this.#checkName(id, [...path, "steps", id]);
+      const objection = objectionTo(id);
+      if (objection) this.context.report([...path, "steps", id], mistake("invalid-name", objection), "key");
       return this.#step(id, step, [...path, "steps", id]);
     });
     if (nodes.length === 0)
@@ -64,20 +46,14 @@ class Lowering {
 
   /** A case or a `do`: one step, or several under `steps`. The lone step's name is one that nothing can read. */
   #branch(step: Step, path: ValuePath): Graph {
-    if (!step.steps || KINDS.some((kind) => step[kind] !== undefined)) return graph([this.#step("(step)", step, path)]);
-    this.#checkKeys(step, path, "A group of steps", ["steps", "result"]);
+    if (!step.steps || kindsOf(step).length > 0) return graph([this.#step("(step)", step, path)]);
+    checkKeys(step, path, "A group of steps", ["steps", "result"], this.context);
     return this.body(step, path);
   }
 
   #step(id: string, step: Step, path: ValuePath): GraphNode {
-    const kinds = KINDS.filter((kind) => step[kind] !== undefined);
-    const [kind] = kinds;
-    if (!kind) return this.#refuse(id, path, "invalid-step", `A step needs one of ${listed(KINDS)}.`);
-    if (kinds.length > 1) {
-      const hint = kinds.includes("map") ? " Put what runs for each item under `do`." : "";
-      return this.#refuse(id, path, "invalid-step", `A step does one thing, but this has ${listed(kinds)}.${hint}`);
-    }
-    this.#checkKeys(step, path, `A step with \`${kind}\``, [kind, ...KEYS[kind], "after"]);
+    const kind = checkStep(step, path, this.context);
+    if (!kind) return standIn(id);
     return { ...this.#node(kind, id, step, path), after: step.after, path, location: this.context.locate(path) };
   }
 
@@ -103,8 +79,8 @@ class Lowering {
         return node.apply(id, literal(step.text, at("text")));
       case "map": {
         const { as: item = "item", concurrency = DEFAULT_CONCURRENCY } = step;
-        this.#checkName(item, at("as"));
-        if (step.do) this.#checkKeys(step, path, "A `map` with `do`", ["map", "as", "concurrency", "do", "after"]);
+        const objection = objectionTo(item, ["index"]);
+        if (objection) return this.#refuse(id, at("as"), "invalid-name", objection);
         const body = step.do ? this.#branch(step.do, at("do")) : this.body(step, path);
         return node.map(id, { over: edge("map"), names: { item, index: "index" }, concurrency, body });
       }
@@ -133,6 +109,9 @@ class Lowering {
   }
 
   #asking({ prompt, input: source, output: schema, output_format: final }: Step, path: ValuePath): Asking {
+    for (const { path: inner, ...problem } of analyzeSchema(schema ?? {})) {
+      this.context.report([...path, "output", ...inner], problem);
+    }
     if (source === undefined) {
       return { prompt: prompt === undefined ? undefined : literal(prompt, [...path, "prompt"]), schema, final };
     }
@@ -142,28 +121,15 @@ class Lowering {
     return { prompt: wire(source, [...path, "input"]), schema, final };
   }
 
-  #checkKeys(step: Step, path: ValuePath, subject: string, allowed: readonly string[]): void {
-    for (const key of Object.keys(step).filter((key) => !allowed.includes(key))) {
-      const message = `${subject} does not take \`${key}\`. It takes ${listed(allowed)}.`;
-      this.context.report([...path, key], mistake("unknown-key", message));
-    }
-  }
-
-  #checkName(name: string, path: ValuePath): void {
-    const problem = (message: string): void => this.context.report(path, mistake("invalid-name", message));
-    if (name === QUESTION || isTemplateWord(name))
-      problem(`\`${name}\` already has a meaning in prompts. Choose another name.`);
-    else if (!/^[\p{L}_][\p{L}\p{N}_]*$/u.test(name)) {
-      const usable = name.replace(/[^\p{L}\p{N}_]+/gu, "_").replace(/^(?=\p{N})/u, "step_");
-      problem(`A prompt could not read \`${name}\`. Use letters, digits and \`_\`, as in \`${usable}\`.`);
-    }
-  }
-
-  /** Reports a step that cannot be built, and stands in for it so that those that read it are not blamed too. */
   #refuse(id: string, path: ValuePath, code: string, message: string): GraphNode {
     this.context.report(path, mistake(code, message));
-    return { ...node.apply(id, input.template("{{ none }}")), path };
+    return standIn(id);
   }
+}
+
+/** Takes the place of a step that has a mistake. Its type is unknown, so steps that read it are not blamed too. */
+function standIn(id: string): GraphNode {
+  return node.apply(id, input.template("{{ none }}"));
 }
 
 /** Strings are pipelines, or Jinja when they hold a tag. */

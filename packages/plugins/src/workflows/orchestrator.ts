@@ -27,7 +27,7 @@ export const orchestrator = defineWorkflow({
         limit: settings.max_iterations,
         names: { earlier: "past_rounds" },
         body: graph([plan(settings), carryOut(settings)]),
-        until: input.from("plan -> get(is_complete)"),
+        until: input.from("plan.is_complete"),
         mustFinish: true,
         collect: true,
       }),
@@ -57,12 +57,12 @@ function plan({ llm, agents, plan_type: planType }: Config): GraphNode {
 function carryOut({ agents, plan_type: planType, concurrency }: Config): GraphNode {
   const isSerial = concurrency === 1;
   const assign = node.switch("assign", {
-    on: input.from("task -> get(agent)"),
+    on: input.from("task.agent"),
     cases: memberCases(agents, { prompt: input.from("brief") }),
   });
   const result = input.record({
-    description: input.from("task -> get(description)"),
-    agent: input.from("task -> get(agent)"),
+    description: input.from("task.description"),
+    agent: input.from("task.agent"),
     result: input.from("assign"),
   });
   const tasks = node.map("tasks", {

@@ -40,13 +40,13 @@ export const router = defineWorkflow({
     top_k: z.number().int().positive().default(1).describe("The most agents to run."),
   }),
   lower({ llm, agents, top_k: topK }) {
-    const name = input.from("choice -> get(name)");
+    const name = input.from("choice.name");
     const chosen = node.map("chosen", {
       over: input.template(bestChoices(topK)),
       names: { item: "choice" },
       body: graph(
         [node.switch("assign", { on: name, cases: memberCases(agents, { final: true }) })],
-        input.record({ name, confidence: input.from("choice -> get(confidence)"), response: input.from("assign") }),
+        input.record({ name, confidence: input.from("choice.confidence"), response: input.from("assign") }),
       ),
     });
     return graph([
