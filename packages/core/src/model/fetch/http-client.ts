@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 
-import type { Agent, Dispatcher, EnvHttpProxyAgent } from "undici";
+import type * as Undici from "undici";
 
 import type { Variables } from "../../environment.js";
 import { isLoopback } from "./create-fetch.js";
@@ -14,14 +14,14 @@ const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 // Zero turns off undici's 300 s limits: a model may think for longer than that.
 const CONNECTION_OPTIONS = { headersTimeout: 0, bodyTimeout: 0 };
 
-/** One dispatcher loads in a third of the time of undici's entry point, which also replaces the global dispatcher. */
-function loadDispatcher<Class>(name: string): Class {
-  return createRequire(import.meta.url)(`undici/lib/dispatcher/${name}.js`) as Class;
-}
+const load = createRequire(import.meta.url);
+
+// This loads in a third of the time of all of undici, which only a proxy needs.
+const Agent = load("undici/lib/dispatcher/agent.js") as typeof Undici.Agent;
 
 export class HttpClient {
-  readonly #direct = new (loadDispatcher<typeof Agent>("agent"))(CONNECTION_OPTIONS);
-  #proxied: Dispatcher | undefined;
+  readonly #direct = new Agent(CONNECTION_OPTIONS);
+  #remote: Undici.Dispatcher | undefined;
 
   constructor(private readonly env: Variables) {}
 
@@ -42,29 +42,25 @@ export class HttpClient {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#direct.destroy(), this.#proxied?.destroy()]);
+    await Promise.all([this.#direct.destroy(), this.#remote?.destroy()]);
   }
 
   #send({ url, method, headers, body, signal }: OutgoingRequest): Exchange {
     signal?.throwIfAborted();
-    const dispatcher = this.#dispatcherFor(url);
+    // A proxy's loopback is not ours.
+    const dispatcher = isLoopback(url.hostname) ? this.#direct : (this.#remote ??= remoteDispatcher(this.env));
     const exchange = new Exchange(signal);
     dispatcher.dispatch({ origin: url.origin, path: url.pathname + url.search, method, headers, body }, exchange);
     return exchange;
   }
+}
 
-  #dispatcherFor({ hostname }: URL): Dispatcher {
-    // A proxy's loopback is not ours.
-    if (isLoopback(hostname)) return this.#direct;
-    // Empty strings keep undici from falling back on process.env.
-    const read = (name: string): string => this.env[name.toLowerCase()] || this.env[name] || "";
-    const proxy = (name: string): string => read(name).replace(/^(?!\w+:\/\/)(?=.)/, "http://");
-    return (this.#proxied ??= new (loadDispatcher<typeof EnvHttpProxyAgent>("env-http-proxy-agent"))({
-      ...CONNECTION_OPTIONS,
-      httpProxy: proxy("HTTP_PROXY"),
-      httpsProxy: proxy("HTTPS_PROXY"),
-      noProxy: read("NO_PROXY"),
-      proxyTunnel: false,
-    }));
-  }
+function remoteDispatcher(env: Variables): Undici.Dispatcher {
+  // Empty strings keep undici from falling back on process.env.
+  const read = (name: string): string => env[name.toLowerCase()] || env[name] || "";
+  const proxy = (name: string): string => read(name).replace(/^(?!\w+:\/\/)(?=.)/, "http://");
+  const proxies = { httpProxy: proxy("HTTP_PROXY"), httpsProxy: proxy("HTTPS_PROXY"), noProxy: read("NO_PROXY") };
+  if (!proxies.httpProxy && !proxies.httpsProxy) return new Agent(CONNECTION_OPTIONS);
+  const { EnvHttpProxyAgent } = load("undici") as typeof Undici;
+  return new EnvHttpProxyAgent({ ...CONNECTION_OPTIONS, ...proxies, proxyTunnel: false });
 }

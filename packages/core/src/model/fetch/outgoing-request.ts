@@ -34,7 +34,10 @@ function describe(
   signal: AbortSignal | undefined,
 ): OutgoingRequest {
   const fields: Record<string, string> = { ...DEFAULT_HEADERS };
-  for (const [name, value] of headers instanceof Headers ? headers : new Headers(headers)) fields[name] = value;
+  const isPlain = !headers || !(Symbol.iterator in headers);
+  for (const [name, value] of isPlain ? Object.entries(headers ?? {}) : new Headers(headers)) {
+    fields[name.toLowerCase()] = String(value).trim();
+  }
   return { url: httpUrl(url), method: method.toUpperCase(), headers: fields, body, signal, redirect };
 }
 

@@ -44,7 +44,10 @@ export function sdkChannel(
   const build = client.buildRequest.bind(client);
   let built: BuiltRequest | undefined;
   client.buildRequest = async (call) => {
-    built ??= await build({ ...call, body: "{}", signal: undefined });
+    if (!built) {
+      const first = await build({ ...call, body: "{}", signal: undefined });
+      built = { ...first, req: { ...first.req, headers: Object.fromEntries(new Headers(first.req.headers)) } };
+    }
     return { ...built, req: { ...built.req, body: call.body as string, signal: call.signal } };
   };
   // The signal already carries our time limit, which unlike the SDK's also covers the body.
