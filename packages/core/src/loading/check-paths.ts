@@ -1,11 +1,12 @@
 import { dirname, resolve, sep } from "node:path";
 
 import type { Diagnostic } from "@alidade/dsl";
-import { checkTaskFile, createContext, type FileHost, formatOf, keyOf, LIMITS, Workspace } from "@alidade/dsl/spec";
+import { checkTaskFile, createContext, type FileHost, keyOf, Workspace } from "@alidade/dsl/spec";
 
 import { compileInputs } from "./compile-inputs.js";
 import { withEnvFile } from "./env-file.js";
 import { createFileHost } from "./file-host.js";
+import { isSpec, isTaskFile } from "./file-roles.js";
 import { analyzeSpec, type SpecAnalysis } from "./load-program.js";
 import type { LoadedProgram, LoadOptions, LoadServices } from "./loaded-program.js";
 
@@ -18,11 +19,6 @@ export interface PathsResult {
   /** The names of the specs, and of the task files that none of them lists. */
   checked: { specs: string[]; taskFiles: string[] };
 }
-
-// Read from the text, so that a file with a syntax error is still recognised.
-const SPEC_KIND = /^[{ ]*["']?kind["']?: *["']?(llm|server|agent|workflow|benchmark|wrapper|plugins|collection)\b/im;
-const TASK_KEY = /(?:^[ \t-]*|["'{,] ?)(evaluators|output_format|mcp_servers)["']? *:/m;
-const QUESTION = /\bquestion["']? *:/;
 
 /** Checks specs, task files, and those that folders hold. */
 export async function checkPaths(
@@ -67,26 +63,6 @@ export async function checkPaths(
 
 function filesIn(folder: string, host: FileHost): string[] {
   return host.glob("**/*.{yaml,yml,json,jsonl,ndjson}", folder).map((path) => resolve(folder, path));
-}
-
-/** A file that was named outright is a spec unless it is plainly tasks; one found in a folder must plainly be a spec. */
-function isSpec(path: string, isNamed: boolean, host: FileHost): boolean {
-  const format = formatOf(path);
-  if (format === "json" || format === "json-lines") return false;
-  const text = host.read(path, LIMITS.yamlBytes);
-  if (typeof text !== "string") return isNamed || text.code === "not-utf8";
-  if (SPEC_KIND.test(text)) return true;
-  // Kubernetes has `kind` and `spec` too, with `apiVersion` beside them.
-  if (/^kind:/m.test(text) && /^spec:/m.test(text) && !/^apiVersion:/m.test(text)) return true;
-  return isNamed && !TASK_KEY.test(text) && !QUESTION.test(text);
-}
-
-function isTaskFile(path: string, host: FileHost): boolean {
-  const text = host.read(path, LIMITS.fileBytes);
-  if (typeof text !== "string" || /^\s*\{\s*"\$schema": *"https?:\/\/json-schema/.test(text)) return false;
-  return (
-    (TASK_KEY.test(text) && QUESTION.test(text)) || (/\bevaluators?["']? *:/.test(text) && /\bfunc["']? *:/.test(text))
-  );
 }
 
 /** Its ops may come from the plugins of the nearest spec above it. */

@@ -3,6 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 
 import { type FileHost, type ReadFailure, tooLargeMessage } from "@alidade/dsl/spec";
+import picomatch from "picomatch";
 import { globSync, isDynamicPattern } from "tinyglobby";
 
 import { messageOf } from "../errors.js";
@@ -11,6 +12,12 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 /** The disk, under an overlay. Reads are synchronous: for thousands of small files that is several times faster. */
 export function createFileHost(cwd: string, overlay: ReadonlyMap<string, string> = new Map()): FileHost {
+  const holdsOverlay = (folder: string): boolean => [...overlay.keys()].some((path) => path.startsWith(folder + sep));
+  const globInOverlay = (pattern: string, folder: string): string[] => {
+    const paths = [...overlay.keys()].map((path) => relative(folder, path).replaceAll(sep, "/"));
+    const matches = picomatch(pattern);
+    return paths.filter((path) => matches(path));
+  };
   return {
     cwd,
     resolve: (folder, path) => resolve(folder, path),
@@ -19,22 +26,21 @@ export function createFileHost(cwd: string, overlay: ReadonlyMap<string, string>
       const inside = relative(cwd, path);
       return inside.startsWith(`..${sep}`) || isAbsolute(inside) ? path : inside.replaceAll(sep, "/") || ".";
     },
-    kindOf: (path) => (overlay.has(path) ? "file" : kindOnDisk(path)),
+    kindOf: (path) => (overlay.has(path) ? "file" : (kindOnDisk(path) ?? (holdsOverlay(path) ? "folder" : undefined))),
     read: (path, maxBytes) => overlay.get(path) ?? readText(path, maxBytes),
     isGlob: (pattern) => /[*?[{]/.test(pattern) && isDynamicPattern(pattern),
-    glob(pattern, folder) {
-      try {
-        const options = { cwd: folder, absolute: isAbsolute(pattern), expandDirectories: false };
-        return globSync(pattern, {
-          ...options,
-          ignore: pattern.includes("node_modules") ? [] : ["**/node_modules/**"],
-        }).sort();
-      } catch {
-        return [];
-      }
-    },
+    glob: (pattern, folder) => [...new Set([...globOnDisk(pattern, folder), ...globInOverlay(pattern, folder)])].sort(),
     hash: (text) => hash("sha256", text).slice(0, 32),
   };
+}
+
+function globOnDisk(pattern: string, cwd: string): string[] {
+  const ignore = pattern.includes("node_modules") ? [] : ["**/node_modules/**"];
+  try {
+    return globSync(pattern, { cwd, ignore, absolute: isAbsolute(pattern), expandDirectories: false });
+  } catch {
+    return [];
+  }
 }
 
 export function kindOnDisk(path: string): "file" | "folder" | undefined {
@@ -46,7 +52,7 @@ export function kindOnDisk(path: string): "file" | "folder" | undefined {
   }
 }
 
-export function readText(path: string, maxBytes: number): string | ReadFailure {
+function readText(path: string, maxBytes: number): string | ReadFailure {
   try {
     const found = statSync(path);
     if (found.size > maxBytes) return { code: "file-too-large", message: tooLargeMessage(maxBytes) };

@@ -1,11 +1,12 @@
+import { readFileSync, realpathSync } from "node:fs";
 import { register } from "node:module";
 import { isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 import { AlidadeError, messageOf } from "../errors.js";
 import type { Plugin } from "../plugin/plugin.js";
-import { CONTRIBUTION_KINDS } from "../plugin/registry.js";
 import { kindOnDisk } from "./file-host.js";
+import { toPlugin } from "./plugin-export.js";
 
 /** Imports npm packages and local files, resolved from `folder`. Throws an `AlidadeError` for the first that fails. */
 export async function loadPlugins(specifiers: readonly string[], folder: string): Promise<Plugin[]> {
@@ -34,8 +35,9 @@ export async function loadPlugin(specifier: string, folder: string): Promise<Plu
 
 async function resolvePlugin(specifier: string, folder: string): Promise<string> {
   const local = resolve(folder, specifier);
-  const isFile = kindOnDisk(local) === "file";
-  if (isFile && /\.[cm]?[jt]s$/.test(specifier)) return local;
+  if (kindOnDisk(local) === "file" && /\.[cm]?[jt]s$/.test(specifier)) return realpathSync(local);
+  if (/^\.|^\//.test(specifier) && kindOnDisk(join(local, "package.json")))
+    return resolvePackageFolder(specifier, local);
   if (/^\.\.?[\\/]/.test(specifier) || isAbsolute(specifier) || /^[^@].*\.(m?ts|mjs)$/.test(specifier)) {
     throw refusal("plugin-missing", `There is no .mjs, .js or .ts file \`${specifier}\` in ${folder}.`);
   }
@@ -45,6 +47,15 @@ async function resolvePlugin(specifier: string, folder: string): Promise<string>
     "plugin-missing",
     `The package \`${specifier}\` is not installed in ${folder} or above it, or is not built.`,
   );
+}
+
+/** A package that is being written, and is not installed. */
+async function resolvePackageFolder(specifier: string, folder: string): Promise<string> {
+  const manifest = pathToFileURL(join(folder, "package.json"));
+  const { name = "", main = "index.js" } = JSON.parse(readFileSync(manifest, "utf8")) as Record<string, string>;
+  const path = (await resolvePackage(name, manifest.href)) ?? (await resolvePackage(`./${main}`, manifest.href));
+  if (path) return path;
+  throw refusal("plugin-missing", `The package in \`${specifier}\` has no entry file. Build it first.`);
 }
 
 /** As `import` would from `parent`, so that packages with only an `import` export are found. */
@@ -95,31 +106,6 @@ async function lendOwnPackages(): Promise<void> {
       }
     }`;
   register(`data:text/javascript,${encodeURIComponent(hook)}`);
-}
-
-function toPlugin(exported: unknown, specifier: string): Plugin {
-  type Wrapped = { default?: unknown } | undefined;
-  const first = (exported as Wrapped)?.default;
-  // CommonJS that was compiled from a module wraps its default export once more.
-  const plugin = ((first as Wrapped)?.default ?? first) as Partial<Plugin> | undefined;
-  if (typeof plugin !== "object" || typeof plugin?.name !== "string" || typeof plugin.contract !== "number") {
-    throw refusal(
-      "plugin-invalid",
-      `\`${specifier}\` is not a plugin. Its default export must be \`definePlugin({ name, … })\`.`,
-    );
-  }
-  for (const kind of CONTRIBUTION_KINDS) {
-    const definitions: unknown = plugin[kind] ?? [];
-    const isNamed = (one: { type?: unknown; name?: unknown } | null): boolean =>
-      typeof (one?.type ?? one?.name) === "string";
-    if (!Array.isArray(definitions) || !definitions.every(isNamed)) {
-      throw refusal(
-        "plugin-invalid",
-        `\`${kind}\` of the plugin \`${plugin.name}\` must be a list of named definitions.`,
-      );
-    }
-  }
-  return plugin as Plugin;
 }
 
 function refusal(code: string, message: string, cause?: unknown): AlidadeError {

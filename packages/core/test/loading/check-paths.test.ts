@@ -20,6 +20,7 @@ describe("checkPaths", () => {
         "tasks/torn.json": '{"question": "q", "evaluators": [',
         "node_modules/x/t.json": BAD,
         ".hidden/t.json": BAD,
+        "recording.jsonl": `${JSON.stringify({ type: "run", task: BAD })}\n`,
         "package.json": { name: "x" },
         "tsconfig.json": "{ // comment\n}",
         "data/faq.json": [{ question: "q", answer: "a" }],

@@ -91,6 +91,11 @@ describe("input past a limit", () => {
     expect(await codesOf(files)).toEqual([code]);
   });
 
+  it("stops being read after too many errors", async () => {
+    const codes = await codesOf({ "spec.yaml": benchmark("t.jsonl"), "t.jsonl": "a,b\n".repeat(100_000) });
+    expect(codes.slice(LIMITS.errors - 1)).toEqual(["json-syntax", "too-many-errors"]);
+  });
+
   it("is refused by its size, unread", async () => {
     const cwd = project({ "spec.yaml": benchmark("t.jsonl"), "t.jsonl": "" });
     truncateSync(join(cwd, "t.jsonl"), LIMITS.fileBytes + 1);

@@ -36,6 +36,11 @@ describe("kind: plugins", () => {
       "./p.ts",
       { "bench/p.ts": `enum Unused { A }\n${WITH_CORE.replace("(actual)", "(actual: number)")}` },
     ],
+    [
+      "a package's folder",
+      "./mine",
+      { "bench/mine/package.json": { name: "mine", exports: "./a.mjs" }, "bench/mine/a.mjs": WITH_CORE },
+    ],
     ["CommonJS", "p.js", { "bench/p.js": `module.exports = ${PLAIN};` }],
     [
       "a package with only an import export",
@@ -54,6 +59,7 @@ describe("kind: plugins", () => {
     ["plugin-missing", "gone.mjs", ["./gone.mjs"], {}],
     ["plugin-failed", "no licence", ["./p.mjs"], { "bench/p.mjs": 'throw new Error("no licence");' }],
     ["plugin-invalid", "default export", ["./p.mjs"], { "bench/p.mjs": "export const a = 1;" }],
+    ["plugin-invalid", "`name` and `run`", ["./p.mjs"], { "bench/p.mjs": WITH_CORE.replace("run:", "go:") }],
     ["plugin-contract", "version 99", ["./p.mjs"], { "bench/p.mjs": 'export default { name: "p", contract: 99 };' }],
     ["plugin-clash", "my.even", ["./p.mjs", "./q.mjs"], { "bench/p.mjs": WITH_CORE, "bench/q.mjs": WITH_CORE }],
   ])("gives one %s diagnostic (%s)", async (code, words, use, files) => {

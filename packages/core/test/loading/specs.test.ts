@@ -207,6 +207,21 @@ describe("variables", () => {
     expect(JSON.stringify([result.diagnostics, [...result.sources]])).not.toContain("hunter2");
   });
 
+  it("in lower case are plain text in prose, when unset", async () => {
+    const { program } = await load({ "spec.yaml": agent("instruction: Fill in {{name}} for {{OWNER}}.") });
+    expect(program.agents.get("helper").variables).toMatchObject([{ name: "OWNER" }]);
+  });
+
+  it.each([
+    "{ api_key: correct-horse, timeuot: 1 }",
+    "{ api_key: correct-horse, timeout: [ }",
+    "{ base_url: 'https://me:correct-horse@h', timeuot: 1 }",
+  ])("are not needed to keep a credential out of a code frame: %s", async (config) => {
+    const { diagnostics, sources } = await load(llm(config));
+    expect(diagnostics).toHaveLength(1);
+    expect(sources.get("spec.yaml")).toBe(llm(config)["spec.yaml"].replace("correct-horse", "*************"));
+  });
+
   it("list a credential that no secret-named variable stands for (known failure 40)", async () => {
     const secretsOf = async (config) => [
       ...(await compiled(llm(config), { variables: { X: "from-x", MY_KEY: "k" } })).secrets,

@@ -1,8 +1,11 @@
 import { join } from "node:path";
 
+import { loadProgram } from "@alidade/core";
 import { describe, expect, it } from "vitest";
 
-import { AGENT, benchmark, compiled, load, marked, mistakes, TASK } from "./support.js";
+import { project } from "#test/command.js";
+
+import { AGENT, benchmark, compiled, load, marked, mistakes, servicesIn, TASK } from "./support.js";
 
 const withTask = (task, name = "t.json") => ({
   "spec.yaml": benchmark(name),
@@ -83,6 +86,17 @@ describe("task files", () => {
     ]);
   });
 
+  it("may exist only in an overlay", async () => {
+    const cwd = project();
+    const overlay = new Map(["saved/a.json", "saved/b.json", "c/d.json"].map((name) => [join(cwd, name), line]));
+    const { program } = await loadProgram(
+      { text: benchmark("saved/*.json", "c/d.json") },
+      { overlay },
+      servicesIn(cwd),
+    );
+    expect(program.benchmarks[0].tasks.map(({ id }) => id)).toEqual(["saved/a.json", "saved/b.json", "c/d.json"]);
+  });
+
   it("are not read for a caller that only asks", async () => {
     expect((await compiled({ "spec.yaml": benchmark("gone.json") }, { withoutTasks: true })).benchmarks).toEqual([]);
   });
@@ -102,6 +116,13 @@ describe("a task", () => {
     ]);
     expect(await tasksOf(withTask({ ...task, literal: true }), { variables })).toMatchObject([
       { question: task.question, variables: [] },
+    ]);
+  });
+
+  it("leaves a variable that holds a URL's password", async () => {
+    const variables = { DATABASE_URL: "postgres://me:hunter2@db/x" };
+    expect(await mistakes(withTask({ question: "Use {{DATABASE_URL}}" }), { variables })).toEqual([
+      "warning secret-in-task: {{DATABASE_URL}}",
     ]);
   });
 
@@ -167,6 +188,7 @@ describe("a task", () => {
     [{ prepares: [{ prepare_func: "sead" }] }, 'unknown-action: "sead"'],
     [{ prepares: [{ prepare_func: "seed", prepare_args: { rows: "some" } }] }, 'wrong-type: "some"'],
     [{ cleanups: [{ server: "nowhere", cleanup_func: "reset" }] }, 'unknown-server: "nowhere"'],
+    [{ output_schema: { type: "obejct" } }, 'invalid-schema: "obejct"'],
     [{ use_specifed_server: true }, 'warning unknown-key: "use_specifed_server"'],
     ['{"question": "a", "question": "b", "evaluators": [{"func": "json"}]}', 'duplicate-key: "question"'],
     ['{"question": "a",\n}', "json-syntax: ,"],

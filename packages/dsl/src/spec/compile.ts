@@ -8,12 +8,12 @@ import type { ParsedSpec } from "./parse.js";
 import type { Program } from "./program.js";
 import { type DeclaredServer, reviewServer } from "./servers/server-declaration.js";
 import { readServerFile } from "./servers/server-file.js";
+import { maskSecrets } from "./source/masking.js";
 import type { Site } from "./source/site.js";
 import type { SourceFile } from "./source/source-file.js";
 import { compileTask } from "./tasks/task.js";
 import { readTaskFile } from "./tasks/task-file.js";
 import { checkTemplates } from "./templates.js";
-import { isMcpMarkName } from "./unsupported.js";
 import { read } from "./values/read.js";
 
 export interface CompileOptions {
@@ -49,7 +49,7 @@ export async function compileSpec(
 
   for (const reference of context.references) {
     const isExcused = spec.lostNames.has(reference.name) || (reference.kind === "server" && !fromFiles.isComplete);
-    if (!isExcused && !names.resolves(reference) && !isMcpMarkServer(reference)) names.reportUnresolved(reference);
+    if (!isExcused && !names.resolves(reference)) names.reportUnresolved(reference);
   }
   const servers = new Map(
     [...fromFiles.servers, ...declared.servers].map((server) => [server.declaration.name, server]),
@@ -59,6 +59,10 @@ export async function compileSpec(
   const agents = lower(declared.agents, names, context);
 
   await checkTemplates(context);
+  for (const name of [spec.file.name, ...(options.serverFiles ?? []).map((path) => workspace.host.nameOf(path))]) {
+    const text = workspace.sources.get(name);
+    if (text) workspace.sources.set(name, maskSecrets(text, context.secrets.values()));
+  }
 
   const index = { definitions: names.definitions, references: context.references };
   if (workspace.errorCount > 0) return { ...index, program: undefined };
@@ -85,20 +89,9 @@ export async function checkTaskFile(file: SourceFile, context: Context, options:
   for (const source of readTaskFile(file)) await compileTask(source, file.name, context);
   await checkTemplates(context);
   for (const reference of context.references) {
-    if (reference.kind !== "server" || names.resolves(reference) || isMcpMarkServer(reference)) continue;
+    if (reference.kind !== "server" || names.resolves(reference)) continue;
     names.reportUnresolved(reference, "warning");
   }
-}
-
-/** A server of a task whose prepare action has been reported as unsupported. */
-function isMcpMarkServer({ kind, site }: Reference): boolean {
-  const prepare = site.parent?.parent?.parent?.below(["prepares", 0, "prepare_func"]).value;
-  return (
-    kind === "server" &&
-    typeof prepare === "string" &&
-    isMcpMarkName(prepare) &&
-    site.document.file.workspace.errorCount > 0
-  );
 }
 
 function readServerFiles(

@@ -6,6 +6,9 @@ import { withSuggestion } from "./source/site.js";
 
 const NOUNS: Record<ReferenceKind, string> = { llm: "llm", agent: "agent or workflow", server: "server" };
 
+/** Each hint compares a name with all the others. */
+const MOST_HINTS = 100;
+
 /** The names that a spec can refer to. Llms, agents and workflows share one namespace; servers have their own. */
 export class Names {
   readonly #definitions = new Map<string, Definition>();
@@ -58,7 +61,9 @@ export class Names {
   #hint({ kind, name }: Reference): ReturnType<typeof withSuggestion> {
     let hint = this.#hints.get(`${kind} ${name}`);
     if (!hint) {
-      const declared = this.definitions.filter((one) => one.kind === kind).map((one) => one.name);
+      const declared = (this.#hints.size < MOST_HINTS ? this.definitions : [])
+        .filter((one) => one.kind === kind)
+        .map((one) => one.name);
       const known = [...new Set(kind === "server" ? [...declared, ...this.#pluginServers] : declared)];
       hint = withSuggestion(
         `There is no ${NOUNS[kind]} named \`${name}\`.`,

@@ -1,4 +1,4 @@
-import { type Node, type ParseError, parseTree, printParseErrorCode, stripComments } from "jsonc-parser";
+import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 
 import type { Range } from "../../diagnostic.js";
 import { parseJson } from "../../index.js";
@@ -48,27 +48,27 @@ export function parseJsonDocument(
 
 /** JSON as editors write their settings, with comments and trailing commas. */
 export function parseJsonWithComments(file: SourceFile): SourceDocument | undefined {
-  const range = { start: 0, end: file.text.length };
-  if (survey(file.text).tooDeepAt !== undefined) return parseJsonDocument(file);
-  const blank = (match: string): string => (match === "," ? " " : match);
-  return parseJsonDocument(
-    file,
-    range,
-    stripComments(file.text, " ").replace(/"(?:[^"\\\n]|\\.)*"|,(?=\s*[\]}])/g, blank),
-  );
+  const blankUnlessText = (match: string): string => (match.startsWith('"') ? match : match.replace(/./g, " "));
+  const text = file.text
+    .replace(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|\/\/.*|\/\*[^]*?(?:\*\/|$)/g, blankUnlessText)
+    .replace(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|,(?=\s*[\]}])/g, blankUnlessText);
+  return parseJsonDocument(file, { start: 0, end: text.length }, text);
 }
 
 export function parseJsonLines(file: SourceFile): SourceDocument[] {
-  const lines = [...file.text.matchAll(/\S[^\r\n]*/g)];
-  if (/^[[{]\s*$/.test(lines[0]?.[0] ?? "")) {
-    const start = lines[0]?.index ?? 0;
+  const indented = /^\s*[[{](?=[ \t]*[\r\n])/.exec(file.text)?.[0].length;
+  if (indented) {
     const message = "JSON Lines holds one whole task on each line. Give a file of indented JSON the ending `.json`.";
-    file.error({ start, end: start + 1 }, "json-syntax", message);
+    file.error({ start: indented - 1, end: indented }, "json-syntax", message);
     return [];
   }
-  return lines.flatMap(
-    ({ 0: line, index }) => parseJsonDocument(file, { start: index, end: index + line.length }) ?? [],
-  );
+  const documents: SourceDocument[] = [];
+  for (const { 0: line, index } of file.text.matchAll(/\S[^\r\n]*/g)) {
+    if (file.workspace.isFull) break;
+    const document = parseJsonDocument(file, { start: index, end: index + line.trimEnd().length });
+    if (document) documents.push(document);
+  }
+  return documents;
 }
 
 /** One quick pass over the structure, so that no recursive parser meets deep input. */

@@ -9,6 +9,8 @@ export const LIMITS = {
   /** What the aliases of one YAML file may add to it. */
   aliasedValues: 500_000,
   aliasedCharacters: 32 * MEGABYTE,
+  /** For one spec with its tasks. */
+  errors: 5000,
 } as const;
 
 export function tooLargeMessage(limit: number): string {

@@ -55,11 +55,25 @@ export class Workspace {
     return [...this.#diagnostics.values()].sort((a, b) => rank(a) - rank(b) || a.line - b.line || a.column - b.column);
   }
 
+  /** Nothing more will be reported, so there is no need to read on. */
+  get isFull(): boolean {
+    return this.errorCount > LIMITS.errors;
+  }
+
   report(problem: Problem, location: Location): void {
     const { severity, code, message, suggestion } = problem;
     const { file, line, column, endLine, endColumn } = location;
     const diagnostic = { severity, code, message, file, line, column, endLine, endColumn };
     if (severity === "error") this.errorCount++;
+    if (this.errorCount === LIMITS.errors + 1 && severity === "error") {
+      const overflow = {
+        ...diagnostic,
+        code: "too-many-errors",
+        message: `Checking stops here, after ${LIMITS.errors} errors.`,
+      };
+      this.#diagnostics.set(keyOf(overflow), overflow);
+    }
+    if (this.isFull) return;
     this.#diagnostics.set(keyOf(diagnostic), suggestion === undefined ? diagnostic : { ...diagnostic, suggestion });
   }
 

@@ -16,6 +16,7 @@ export class TaskFinder {
   readonly #near: string[];
   /** The spec's folder, the working directory, then each folder above the spec. */
   readonly #all: string[];
+  readonly #parents = new Map<string, boolean>();
   readonly #missing = new Map<string, { site: Site; written: string }[]>();
 
   constructor(private readonly context: Context) {
@@ -77,12 +78,22 @@ export class TaskFinder {
       ? written.slice(UNIVERSE_PREFIX.length)
       : UNIVERSE_PREFIX + written;
     for (const spelling of [written, other]) {
-      for (const folder of folders) {
-        const path = host.resolve(folder, spelling);
-        if (host.kindOf(path) === kind) return path;
-      }
+      const parent = spelling.slice(0, spelling.lastIndexOf("/") + 1);
+      const folder = folders.find(
+        (one) => this.#holds(one, parent) && host.kindOf(host.resolve(one, spelling)) === kind,
+      );
+      if (folder) return host.resolve(folder, spelling);
     }
     return undefined;
+  }
+
+  /** Asked once for each folder, since thousands of listed files share a few. */
+  #holds(folder: string, parent: string): boolean {
+    const { host } = this.context.workspace;
+    const key = `${folder}\0${parent}`;
+    const holds = this.#parents.get(key) ?? host.kindOf(host.resolve(folder, parent)) === "folder";
+    this.#parents.set(key, holds);
+    return holds;
   }
 
   #match(site: Site, pattern: string): TaskPath[] {

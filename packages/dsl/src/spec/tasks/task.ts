@@ -4,6 +4,7 @@ import type { Context } from "../context.js";
 import type { Task } from "../program.js";
 import type { ServerUse } from "../server-use.js";
 import type { Site } from "../source/site.js";
+import { isMcpMarkName } from "../unsupported.js";
 import { readAnswerSchema } from "../values/answer-schema.js";
 import { conform } from "../values/conform.js";
 import { expandAt } from "../values/expand.js";
@@ -18,6 +19,7 @@ import { serverUsesSchema, taskFileSchema } from "./task-schemas.js";
 /** Checks one task, and gives it unless it has mistakes. `path` opens its id. */
 export async function compileTask(source: TaskSource, path: string, context: Context): Promise<Task | undefined> {
   const { site } = source;
+  if (context.workspace.isFull) return undefined;
   if (!isRecord(site.value) || ("kind" in site.value && "spec" in site.value && !("question" in site.value))) {
     site.error("not-a-task", "A task is a mapping with a `question` and `evaluators`.");
     return undefined;
@@ -52,7 +54,11 @@ function readTask({ site, suffix, location }: TaskSource, path: string, context:
       .at("evaluators")
       .error("no-checks", "This task has no check, so any answer would pass. List one under `evaluators`.");
   }
-  const servers = written?.use_specified_server ? readServers(site.at("mcp_servers"), context) : undefined;
+  const prepares = listed("prepares").map((prepare) => readPrepare(prepare, context));
+  // Such a task has been reported as unsupported, and its servers are no further mistake.
+  const isMcpMark = !prepares[0] && isMcpMarkName(String(site.below(["prepares", 0, "prepare_func"]).value));
+  const servers =
+    written?.use_specified_server && !isMcpMark ? readServers(site.at("mcp_servers"), context) : undefined;
 
   return {
     id: path + suffix,
@@ -66,7 +72,7 @@ function readTask({ site, suffix, location }: TaskSource, path: string, context:
     ...(outputSchema && { outputSchema }),
     ...(servers && { servers }),
     checks: checks.map(({ check }) => check),
-    prepares: listed("prepares").flatMap((prepare) => readPrepare(prepare, context) ?? []),
+    prepares: prepares.filter((prepare) => prepare !== undefined),
     cleanups: listed("cleanups").flatMap((cleanup) => readCleanup(cleanup, context) ?? []),
     variables: [...question.variables, ...checks.flatMap(({ variables }) => variables)],
     location,

@@ -55,7 +55,9 @@ export function reportIssue(site: Site, issue: Issue): void {
       ...withSuggestion(sentence, String(site.value), choices, []),
     });
   } else if (wanted) {
-    site.error("wrong-type", `${subject} must be ${wanted}, not ${describe(site.value)}.`);
+    // Text in place of a list or a mapping may be a whole command line or header, with its credential.
+    const got = typeof site.value === "string" && /list|mapping/.test(wanted) ? "text" : describe(site.value);
+    site.error("wrong-type", `${subject} must be ${wanted}, not ${got}.`);
   } else if (issue.code === "unrecognized_keys") {
     for (const key of issue.keys) site.at(key).error("unknown-key", `There is no key \`${key}\` here.`, "key");
   } else {
