@@ -3,10 +3,9 @@
 kind: llm
 spec:
   name: model
-  type: vllm_local
+  type: llamacpp
   config:
-    model_name: granite-4.0-350m
-    base_url: http://127.0.0.1:8080/v1 # llama-server; see docs/local-models.md
+    model_name: granite-4.0-350m # docs/local-models.md says how to serve it.
     temperature: 0
     max_completion_tokens: 256
 ---

@@ -15,8 +15,13 @@ for (const declare of commands) declare(program);
 try {
   await program.parseAsync();
 } catch (error) {
-  const askedForHelp = error instanceof CommanderError && error.exitCode === ExitStatus.done;
-  if (!askedForHelp) (await import("./failure.js")).reportFailure(error, asksForJson(process.argv));
+  const asJson = asksForJson(process.argv);
+  // Commander has already printed the help or the mistake.
+  if (error instanceof CommanderError && !(asJson && error.exitCode)) {
+    process.exitCode = error.exitCode ? ExitStatus.invalidInput : ExitStatus.done;
+  } else {
+    (await import("./failure.js")).reportFailure(error, asJson);
+  }
 }
 
 await flushOutput();

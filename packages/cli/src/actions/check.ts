@@ -1,4 +1,5 @@
 import { checkPaths, type LoadedProgram, readEnvironment, Registry } from "@alidade/core";
+import { counted } from "@alidade/core/reports";
 
 import type { CheckFlags } from "../commands/check.js";
 import { ExitStatus } from "../exit-status.js";
@@ -8,7 +9,6 @@ import { defaultPlugins, withRuntime } from "../session.js";
 import { describeDiagnostics, hasErrors, tallyDiagnostics } from "../terminal/diagnostics.js";
 import { sections } from "../terminal/layout.js";
 import { print, printJson, screenOf } from "../terminal/output.js";
-import { plural } from "../terminal/text.js";
 
 export async function check(paths: string[], { servers, connect, json }: CheckFlags): Promise<void> {
   const environment = await readEnvironment(process.cwd(), process.env);
@@ -25,7 +25,7 @@ export async function check(paths: string[], { servers, connect, json }: CheckFl
   const taskCount = isValid ? new Set(tasks.map(({ location }) => `${location.file}:${location.line}`)).size : 0;
   const checked = Object.entries({ spec: specs.length, task: taskCount, "task file": taskFiles.length })
     .filter(([, count]) => count > 0)
-    .map(([noun, count]) => plural(count, noun));
+    .map(([noun, count]) => counted(count, noun));
   const screen = screenOf(process.stdout);
   const mark = isValid ? screen.paint.green("✓") : screen.paint.red("✗");
   const scope = checked.length > 0 ? ` in ${new Intl.ListFormat("en-GB").format(checked)}` : "";

@@ -1,11 +1,12 @@
 import { createFetch, type LoadedProgram, serverPlanOf, signIn } from "@alidade/core";
+import { counted } from "@alidade/core/reports";
 
 import { invalidInput } from "../failure.js";
 import { interruptible } from "../interruption.js";
 import type { ServersFlag } from "../options.js";
 import { loadDeclarations } from "../session.js";
 import { note, print, screenOf } from "../terminal/output.js";
-import { oneLine, plural, printable } from "../terminal/text.js";
+import { oneLine, printable } from "../terminal/text.js";
 
 export async function login(spec: string, server: string | undefined, flags: ServersFlag): Promise<void> {
   const program = await loadDeclarations(spec, flags.servers);
@@ -18,7 +19,7 @@ export async function login(spec: string, server: string | undefined, flags: Ser
     const { tools } = await interruptible((signal) =>
       signIn(plan, { fetch: network.fetch, cwd: process.cwd(), signal, showUrl }),
     );
-    print(`Signed in to ${oneLine(plan.name)}, which offers ${plural(tools.length, "tool")}.`);
+    print(`Signed in to ${oneLine(plan.name)}, which offers ${counted(tools.length, "tool")}.`);
   } finally {
     await network.close();
   }

@@ -1,12 +1,12 @@
 import type { RunRecord, Store } from "@alidade/core";
-import { formatCost, formatPercent, formatTime } from "@alidade/core/reports";
+import { counted, formatCost, formatPercent, formatTime } from "@alidade/core/reports";
 
 import type { DeleteRunsFlags, ListRunsFlags } from "../commands/runs.js";
 import { invalidInput } from "../failure.js";
 import { withStore } from "../stored-runs.js";
 import { table } from "../terminal/layout.js";
 import { note, print, printJson, screenOf } from "../terminal/output.js";
-import { oneLine, plural } from "../terminal/text.js";
+import { oneLine } from "../terminal/text.js";
 
 const NAMES_LENGTH = 32;
 const PAGE_SIZE = 200;
@@ -16,7 +16,7 @@ export async function listRuns(flags: ListRunsFlags): Promise<void> {
   if (flags.json) return printJson({ runs: items, total });
   if (total === 0) return note("This store has no runs. Start one with `alidade run`, or name another with --store.");
   print(runTable(items));
-  if (total > items.length) note(`The newest ${items.length} of ${plural(total, "run")}; --limit lists more.`);
+  if (total > items.length) note(`The newest ${items.length} of ${counted(total, "run")}; --limit lists more.`);
 }
 
 export async function deleteRuns(references: string[], flags: DeleteRunsFlags): Promise<void> {
@@ -33,7 +33,7 @@ export async function deleteRuns(references: string[], flags: DeleteRunsFlags): 
     if (!dryRun) for (const { id } of runs) await store.deleteRun(id);
     if (flags.json) return printJson({ [dryRun ? "wouldDelete" : "deleted"]: runs.map(({ id }) => id) });
     if (runs.length > 0) print(runTable(runs));
-    print(`${dryRun ? "Would delete" : "Deleted"} ${plural(runs.length, "run")}.`);
+    print(`${dryRun ? "Would delete" : "Deleted"} ${counted(runs.length, "run")}.`);
   });
 }
 

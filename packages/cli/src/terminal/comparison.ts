@@ -1,9 +1,9 @@
 import type { Comparison, UnpairedTask } from "@alidade/core";
-import { formatPercent } from "@alidade/core/reports";
+import { counted, formatPercent } from "@alidade/core/reports";
 
 import { labelled, paragraph, sections, table } from "./layout.js";
 import type { Screen } from "./output.js";
-import { oneLine, plural, printable } from "./text.js";
+import { oneLine, printable } from "./text.js";
 
 const LEFT_OUT: Record<UnpairedTask["reason"], string> = {
   errored: "errored in one of the runs",
@@ -41,7 +41,7 @@ export function describeComparison(comparison: Comparison, screen: Screen): stri
       [
         ["Run a", `${comparison.a}  ${formatPercent(rates.a)}`],
         ["Run b", `${comparison.b}  ${formatPercent(rates.b)}`],
-        ["Paired", [plural(paired, "task"), ...leftOut].join("; ")],
+        ["Paired", [counted(paired, "task"), ...leftOut].join("; ")],
         ["Change", `${points(delta)} points; 95% interval ${points(interval[0])} to ${points(interval[1])}`],
         ["Verdict", conclusion],
       ],

@@ -1,7 +1,8 @@
+import { counted } from "@alidade/core/reports";
 import { type Diagnostic, formatDiagnostic } from "@alidade/dsl";
 
 import type { Screen } from "./output.js";
-import { plural, printable } from "./text.js";
+import { printable } from "./text.js";
 
 /** Each diagnostic with its code frame. */
 export function describeDiagnostics(
@@ -31,7 +32,7 @@ export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
 export function tallyDiagnostics(diagnostics: readonly Diagnostic[]): string {
   const tallies = ["error", "warning"].flatMap((severity) => {
     const found = diagnostics.filter((diagnostic) => diagnostic.severity === severity).length;
-    return found > 0 ? [plural(found, severity)] : [];
+    return found > 0 ? [counted(found, severity)] : [];
   });
   return tallies.join(" and ") || "no mistakes";
 }

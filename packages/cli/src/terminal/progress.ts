@@ -1,12 +1,12 @@
 import type { Counts, RunEvent, RunHeader, Status, TrialResult } from "@alidade/core";
-import { formatDuration } from "@alidade/core/reports";
+import { counted, formatDuration } from "@alidade/core/reports";
 
 import { canRedraw, type Footer, openFooter } from "./footer.js";
 import { paragraph } from "./layout.js";
 import { type Paint, screenOf } from "./output.js";
 import { RunTally } from "./run-tally.js";
 import { describeCost, stepLine, stepOf } from "./steps.js";
-import { oneLine, plural, printable } from "./text.js";
+import { oneLine, printable } from "./text.js";
 import { type Naming, namingOf, paintStatus, trialName } from "./trials.js";
 
 const BAR_WIDTH = 30;
@@ -61,7 +61,7 @@ export async function watchProgress({ verbose, earlier }: ProgressOptions): Prom
 function opening(runId: string, { planned, agents }: RunHeader, kept: number): string {
   const models = [...new Set(agents.flatMap((agent) => agent.models))].join(", ");
   const resumed = kept > 0 ? `, ${kept} already done` : "";
-  return oneLine(`Run ${runId}: ${plural(planned, "trial")}${models && ` with ${models}`}${resumed}`);
+  return oneLine(`Run ${runId}: ${counted(planned, "trial")}${models && ` with ${models}`}${resumed}`);
 }
 
 function trialLine(result: TrialResult, { done, planned }: RunTally, naming: Naming, paint: Paint): string {
@@ -76,7 +76,7 @@ function liveBlock(tally: RunTally, paint: Paint): string {
   const counts = STATUSES.filter((status) => status !== "errored" || tally.counts.errored > 0).map((status) =>
     paintStatus(status, paint, `${tally.counts[status]} ${status}`),
   );
-  const figures = [`${tally.running} running`, plural(tally.tokens, "token"), describeCost(tally.cost)];
+  const figures = [`${tally.running} running`, counted(tally.tokens, "token"), describeCost(tally.cost)];
   return `${bar(tally, paint)}  ${tally.done}/${tally.planned}${estimate}\n${[...counts, ...figures].join(paint.dim(" · "))}`;
 }
 

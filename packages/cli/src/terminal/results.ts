@@ -1,11 +1,12 @@
 import { join, relative } from "node:path";
 
 import { type RunHeader, type RunResult, type Store, summarizeRun } from "@alidade/core";
+import { counted } from "@alidade/core/reports";
 
 import { labelled, paragraph, sections } from "./layout.js";
 import type { Screen } from "./output.js";
 import { breakdowns, headline } from "./scores.js";
-import { plural, printable, shellWord } from "./text.js";
+import { printable, shellWord } from "./text.js";
 import { namingOf, trialTable } from "./trials.js";
 
 export interface ResultOptions {
@@ -41,7 +42,7 @@ export async function describeResults(
 /** Why a run is incomplete and how to go on with it. Empty when it is complete. */
 export function describeEnding(result: RunResult, { mode }: RunHeader, screen: Screen, options: ResultOptions): string {
   const { status, error, planned, summary } = result;
-  const progress = `${summary.passed + summary.failed} of ${plural(planned, "trial")} graded`;
+  const progress = `${summary.passed + summary.failed} of ${counted(planned, "trial")} graded`;
   const account = {
     finished: "",
     running: `The run is still going, or its process was killed: ${progress}.`,
@@ -49,7 +50,7 @@ export function describeEnding(result: RunResult, { mode }: RunHeader, screen: S
     stopped: `The run stopped with ${progress}. ${printable(error?.message ?? "")}`.trim(),
   }[status];
   const canResume = mode === "live" && options.store !== ":memory:" && (account !== "" || summary.errored > 0);
-  const purpose = account ? "Resume it" : `Retry the ${plural(summary.errored, "errored trial")}`;
+  const purpose = account ? "Resume it" : `Retry the ${counted(summary.errored, "errored trial")}`;
   return [
     account && screen.paint.yellow(paragraph(account, screen)),
     canResume && `${purpose}: ${screen.paint.bold(resumeCommand(result, options))}`,

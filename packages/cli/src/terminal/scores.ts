@@ -1,9 +1,9 @@
 import { type NamedScore, type RunSummary, type Score, totalTokens } from "@alidade/core";
-import { formatCost, formatCount, formatInterval, formatPercent } from "@alidade/core/reports";
+import { counted, formatCost, formatCount, formatInterval, formatPercent } from "@alidade/core/reports";
 
 import { table } from "./layout.js";
 import type { Screen } from "./output.js";
-import { oneLine, plural } from "./text.js";
+import { oneLine } from "./text.js";
 import { paintStatus } from "./trials.js";
 
 type Fact = readonly [label: string, text: string];
@@ -15,12 +15,13 @@ export function headline({ overall, agents, run }: RunSummary, { paint }: Screen
   const counts = (["passed", "failed", "errored"] as const).map((status) =>
     overall[status] > 0 ? paintStatus(status, paint, `${overall[status]} ${status}`) : `0 ${status}`,
   );
+  const whole = trials < run.header.planned ? `the ${counted(trials, "trial")} so far` : `all ${counted(trials, "trial")}`;
   const pooled = agents.length > 1 ? `, over ${agents.length} agents` : "";
   const facts: Fact[] = [
     ["Trials", counts.join(", ") + pooled],
     [
       "Score",
-      `${paint.bold(share(overall.successRate))}  ${passed} of all ${plural(trials, "trial")}; 95% interval ${formatInterval(overall.interval)}`,
+      `${paint.bold(share(overall.successRate))}  ${passed} of ${whole}; 95% interval ${formatInterval(overall.interval)}`,
     ],
   ];
   if (errored > 0 && gradedRate !== null) {

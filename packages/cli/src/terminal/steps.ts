@@ -1,8 +1,8 @@
 import { type JournalEvent, totalTokens, type TrialResult } from "@alidade/core";
-import { formatCost, formatDuration, type TranscriptEntry, transcriptOf } from "@alidade/core/reports";
+import { counted, formatCost, formatDuration, type TranscriptEntry, transcriptOf } from "@alidade/core/reports";
 
 import type { Paint } from "./output.js";
-import { oneLine, plural } from "./text.js";
+import { oneLine } from "./text.js";
 
 const PREVIEW_LENGTH = 100;
 
@@ -31,7 +31,7 @@ export function stepHeading(step: TranscriptEntry, paint: Paint, length = PREVIE
   const [mark, colour] = MARKS[kind];
   const title = oneLine(`${name || kind} ${request ?? ""}`, length);
   const figures = [
-    usage && plural(totalTokens(usage), "token"),
+    usage && counted(totalTokens(usage), "token"),
     ms !== undefined && formatDuration(ms),
     kind === "assistant" && path && `in ${oneLine(path)}`,
   ];
@@ -55,7 +55,7 @@ export function describeEffort({
   cost,
   ms,
 }: Pick<TrialResult, "turns" | "usage" | "cost" | "ms">): string {
-  return [plural(turns, "turn"), plural(totalTokens(usage), "token"), describeCost(cost), formatDuration(ms)].join(
+  return [counted(turns, "turn"), counted(totalTokens(usage), "token"), describeCost(cost), formatDuration(ms)].join(
     " · ",
   );
 }

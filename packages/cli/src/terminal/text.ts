@@ -1,3 +1,5 @@
+import { clip } from "@alidade/core/reports";
+
 /** Control characters but tab and line feed, and the marks that reorder the text around them. */
 const UNSAFE = /(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 
@@ -10,16 +12,11 @@ export function printable(text: string): string {
 
 /** Printable, on one line, and at most about `length` characters. */
 export function oneLine(text: string, length = Infinity): string {
-  const kept = text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…` : text;
-  return printable(kept.replace(/\s+/g, " ").trim());
+  return printable(clip(text, length).replace(/\s+/g, " ").trim());
 }
 
 export function indent(text: string, spaces: number): string {
   return text.replace(/^(?=.)/gm, " ".repeat(spaces));
-}
-
-export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** As a POSIX shell would need it, for a command that the user may paste. */

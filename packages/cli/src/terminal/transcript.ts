@@ -1,10 +1,10 @@
 import type { CheckResult, JournalEvent, TrialResult } from "@alidade/core";
-import { type TranscriptEntry, transcriptOf } from "@alidade/core/reports";
+import { counted, type TranscriptEntry, transcriptOf } from "@alidade/core/reports";
 
 import { labelled, paragraph, sections } from "./layout.js";
 import type { Screen } from "./output.js";
 import { describeEffort, isPrompt, stepHeading } from "./steps.js";
-import { plural, printable } from "./text.js";
+import { printable } from "./text.js";
 import { checkName, type Naming, paintStatus, statusMark, trialName } from "./trials.js";
 
 const EXCERPT = { lines: 12, characters: 1000 };
@@ -54,7 +54,7 @@ function describeStep(step: TranscriptEntry, { full, screen }: TranscriptOptions
   const shown = full ? body : body.slice(0, EXCERPT.characters).split("\n", EXCERPT.lines).join("\n");
   if (shown) lines.push((step.isError ? paint.red : String)(paragraph(printable(shown), screen, 4)));
   if (shown.length < body.length) {
-    lines.push(paint.dim(`    … ${plural(body.length - shown.length, "more character")}; --full shows them`));
+    lines.push(paint.dim(`    … ${counted(body.length - shown.length, "more character")}; --full shows them`));
   }
   return lines;
 }

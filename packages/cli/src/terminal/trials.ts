@@ -6,11 +6,11 @@ import {
   type TrialIdentity,
   type TrialResult,
 } from "@alidade/core";
-import { formatCost, formatCount, formatDuration } from "@alidade/core/reports";
+import { counted, formatCost, formatCount, formatDuration } from "@alidade/core/reports";
 
 import { paragraph, table } from "./layout.js";
 import type { Paint, Screen } from "./output.js";
-import { oneLine, plural, printable } from "./text.js";
+import { oneLine, printable } from "./text.js";
 
 /** Past this many trials, a table lists only those that did not pass. */
 const LONG_RUN = 50;
@@ -80,6 +80,6 @@ export function trialTable(trials: readonly TrialResult[], naming: Naming, scree
   const unlisted = trials.length - listed.length;
   return [
     ...(listed.length > 0 ? [header, ...lines] : []),
-    ...(unlisted > 0 ? [paint.dim(`Not listed: ${plural(unlisted, "trial")} that passed.`)] : []),
+    ...(unlisted > 0 ? [paint.dim(`Not listed: ${counted(unlisted, "trial")} that passed.`)] : []),
   ];
 }

@@ -22,11 +22,11 @@ describe("check", () => {
   it("lists a mistake once, however many of a folder's specs share it", async () => {
     const cwd = halfRightProject({
       "again.yaml": spec([says("x")]),
-      "tasks/broken.json": task("?", 1, { question: 5 }),
+      "tasks/broken.json": task([], 1),
     });
     const { status, json } = await alidade(["check", ".", "--json"], { cwd });
     expect(status).toBe(2);
-    expect(json().diagnostics).toMatchObject([{ severity: "error", file: "tasks/broken.json", line: 2 }]);
+    expect(json().diagnostics).toMatchObject([{ severity: "error", file: "tasks/broken.json" }]);
   });
 
   it("checks a task that no spec names, and passes over a folder's other files", async () => {
@@ -63,7 +63,7 @@ describe("eval", () => {
 
   it.each([
     [["json -> lenn"], "^^^^"],
-    [["json -> get(y)"], "get(y)"],
+    [["json -> number"], "Step `number` failed"],
     [["json", "absent.json"], "Could not read absent.json"],
   ])("exits 2 for %j", async (args, message) => {
     const { status, stderr } = await alidade(["eval", ...args], { input: "{}" });
