@@ -10,7 +10,7 @@ import { describeTool, LocalConnection } from "./local-connection.js";
 import type { ServerPlan, ServerPoolOptions } from "./pool-contract.js";
 import type { ToolDefinition } from "./server-definition.js";
 import type { ServerTool } from "./tools.js";
-import { Gate } from "./waiting.js";
+import { Seats } from "./waiting.js";
 import type { Dialect, Wire } from "./wire.js";
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
@@ -26,8 +26,8 @@ export class Connector {
   readonly name: string;
   /** Seconds for one call. */
   readonly timeout: number;
-  readonly calls: Gate;
-  private readonly starts: Gate;
+  readonly calls: Seats;
+  private readonly starts: Seats;
   private readonly memory: { dialect?: Dialect } = {};
   private readonly noticed = new Set<string>();
   private readonly fetches = new Map<string, typeof fetch>();
@@ -42,10 +42,10 @@ export class Connector {
     const transport = launchOf(plan)?.transport;
     this.name = name;
     this.timeout = declaration?.timeout ?? definition?.timeout ?? DEFAULT_TIMEOUT_SECONDS;
-    this.calls = new Gate(
+    this.calls = new Seats(
       declaration?.maxConcurrency ?? definition?.maxConcurrency ?? (transport ? DEFAULT_CALLS_IN_FLIGHT : Infinity),
     );
-    this.starts = new Gate(transport === "stdio" ? Math.max(2, availableParallelism()) : REMOTE_STARTS_AT_ONCE);
+    this.starts = new Seats(transport === "stdio" ? Math.max(2, availableParallelism()) : REMOTE_STARTS_AT_ONCE);
   }
 
   /** Throws an `AlidadeError`, or the signal's reason, and then leaves nothing running. */

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
+import { canonicalJson, hashOf } from "../effects/keys.js";
 
-/** Sixteen hexadecimal digits that stand for a JSON value. */
+/** Sixteen hexadecimal digits that stand for a JSON value, whatever the order of its keys. */
 export function digest(value: unknown): string {
-  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
+  return hashOf(canonicalJson(value));
 }

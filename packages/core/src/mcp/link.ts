@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
+import { untilAborted } from "../effects/signals.js";
 import { AlidadeError } from "../errors.js";
 import { type Connection, TurnedAway } from "./connection.js";
 import type { Connector } from "./connector.js";
@@ -7,7 +8,6 @@ import { Deadlines } from "./deadlines.js";
 import type { Target } from "./launch.js";
 import type { TrialPlace } from "./pool-contract.js";
 import type { ServerTool, ToolResult } from "./tools.js";
-import { untilAborted } from "./waiting.js";
 
 const BUSY_RETRIES = 6;
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 
 import type { Isolation } from "@alidade/dsl/spec";
 
+import { untilAborted } from "../effects/signals.js";
 import { isAlidadeError } from "../errors.js";
 import type { Notice } from "./connection.js";
 import { Connector } from "./connector.js";
@@ -12,7 +13,6 @@ import { invalidServer, launchOf, lockKeyOf, targetOf, usesTrialDirectory } from
 import { Link } from "./link.js";
 import type { ServerHandle, ServerPlan, ServerPool, ServerPoolOptions, ServerProfile } from "./pool-contract.js";
 import { Sessions } from "./sessions.js";
-import { untilAborted } from "./waiting.js";
 
 const MEMORY_PER_PROCESS = 512 * 2 ** 20;
 

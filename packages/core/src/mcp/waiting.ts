@@ -1,12 +1,4 @@
-/** Settles with `promise`, or rejects as soon as `signal` aborts. The work itself goes on. */
-export function untilAborted<T>(promise: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason as Error);
-    if (signal.aborted) abort();
-    else signal.addEventListener("abort", abort, { once: true });
-    void promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
-}
+import { Gate } from "../effects/gate.js";
 
 /** Resolves when `promise` settles either way, or after `ms`. */
 export function atMost(ms: number, promise: Promise<unknown>): Promise<void> {
@@ -20,38 +12,19 @@ export function atMost(ms: number, promise: Promise<unknown>): Promise<void> {
   });
 }
 
-/** Admits `capacity` holders at a time, in the order in which they came. */
-export class Gate {
-  private readonly queue = new Set<() => void>();
+/** A gate that admits a fixed number of holders at a time. */
+export class Seats {
+  private readonly gate = new Gate(() => this.free > 0 && this.free-- > 0);
 
-  constructor(private capacity: number) {}
+  constructor(private free: number) {}
 
   /** Returns nothing when there is room at once, so that the common case costs no promise. */
   enter(signal: AbortSignal): Promise<void> | undefined {
-    signal.throwIfAborted();
-    if (this.capacity > 0) {
-      this.capacity--;
-      return undefined;
-    }
-    return new Promise((resolve, reject) => {
-      const admit = (): void => {
-        signal.removeEventListener("abort", abort);
-        resolve();
-      };
-      const abort = (): void => {
-        this.queue.delete(admit);
-        reject(signal.reason as Error);
-      };
-      this.queue.add(admit);
-      signal.addEventListener("abort", abort, { once: true });
-    });
+    return this.gate.enter(signal);
   }
 
   leave(): void {
-    for (const admit of this.queue) {
-      this.queue.delete(admit);
-      return admit();
-    }
-    this.capacity++;
+    this.free++;
+    this.gate.admit();
   }
 }

@@ -10,9 +10,9 @@ import {
   type StoredOAuthTokens,
 } from "@modelcontextprotocol/client";
 
+import { untilAborted } from "../../effects/signals.js";
 import { SILENT } from "../handshake.js";
 import type { ServerPoolOptions } from "../pool-contract.js";
-import { untilAborted } from "../waiting.js";
 import { listenForRedirect, type RedirectListener } from "./redirect-listener.js";
 import type { Credentials, TokenFile } from "./token-file.js";
 
