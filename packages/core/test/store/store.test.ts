@@ -19,6 +19,7 @@ let postgres;
 beforeAll(async () => void (postgres = await startPostgres()));
 afterAll(() => postgres.stop());
 
+const WRITER = repositoryPath("packages/core/test/store/writer.ts");
 const newFile = () => join(project(), ".alidade", "alidade.db");
 const connectionOf = (store) => store.extend({ name: "test", migrations: [] });
 
@@ -150,11 +151,10 @@ describe.each([
   test("several processes create a store and write one run; a follower misses nothing", async () => {
     const location = await newLocation();
     const follower = await open(location);
-    const writer = repositoryPath("packages/core/test/store/writer.ts");
     const startAt = String(Date.now() + 3000);
     let isDone = false;
     const writers = Promise.all(
-      [0, 1, 2].map(() => promisify(execFile)(process.execPath, ["--import", "tsx", writer, location, startAt])),
+      [0, 1, 2].map(() => promisify(execFile)(process.execPath, ["--import", "tsx", WRITER, location, startAt])),
     ).finally(() => (isDone = true));
     const seen = [];
     for (let wasDone = false; !wasDone; await new Promise((resolve) => setTimeout(resolve, 20))) {
@@ -243,6 +243,13 @@ test("a full disk is a fatal error, and the store works again once there is room
   await sql`pragma max_page_count = 50000`.execute(database);
   await store.append("r1", large);
   expect((await store.run("r1")).counts.trials).toBe(2);
+});
+
+test("a write that the system refuses is the same fatal error, and what was committed stays", async () => {
+  const path = newFile();
+  const limited = ["-c", 'ulimit -f 1000 && exec "$@"', "sh", process.execPath, "--import", "tsx", WRITER, path, "0"];
+  await expect(promisify(execFile)("sh", limited)).rejects.toMatchObject({ stderr: expect.stringContaining("disk-full") });
+  expect((await (await open(path)).run("shared")).counts.passed).toBeGreaterThan(0);
 });
 
 test("a closed store is whole in its one file, and deleting a run shrinks it", async () => {

@@ -12,6 +12,7 @@ import { project } from "#test/command.js";
 import { freePort } from "#test/services.js";
 
 import { trialEvents } from "../reports/sample.js";
+import { relay, setUp, task, tool } from "../runner/harness.js";
 import { collect, runStart, trial } from "./journal.js";
 import { open } from "./open.js";
 
@@ -118,6 +119,14 @@ describe("OTLP", () => {
     });
     expect(String(requests[0].body)).not.toMatch(/private words|1 \+ 1/);
     expect(trace.getTracer("other").startSpan("x").isRecording()).toBe(false);
+  });
+
+  test("a real run exports its spans", async () => {
+    const { env, spans } = await receiver();
+    await setUp({ env, script: relay("echo"), tools: [tool("echo", () => "a")], tasks: [task("q", "a")] }).run();
+    const names = ["chat fake", "execute_tool echo", "invoke_agent agent", "trial tasks.jsonl#1"];
+    expect(spans().map(({ name }) => name)).toEqual(expect.arrayContaining(names));
+    expect(new Set(spans().map(({ traceId }) => traceId)).size).toBe(1);
   });
 
   test("protobuf is the default, and a traces endpoint is used as it stands", async () => {
