@@ -1,30 +1,61 @@
+import { readFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
+
+import type { Plugin } from "esbuild";
 import { defineConfig, type Options } from "tsup";
 
-import core from "./packages/core/package.json" with { type: "json" };
-import dsl from "./packages/dsl/package.json" with { type: "json" };
-import plugins from "./packages/plugins/package.json" with { type: "json" };
-import universe from "./packages/universe/package.json" with { type: "json" };
-import web from "./packages/web/package.json" with { type: "json" };
+import { withSlimChevrotain } from "./packages/dsl/build/slim-chevrotain.js";
+import { bundledLicences } from "./scripts/bundled-licences.js";
 
-function build(name: string, entries: string[]): Options {
+/** Libraries of hundreds of modules, which Node takes several times longer to find than to run. */
+const BUNDLED = new Set([
+  "@anthropic-ai/sdk",
+  "@modelcontextprotocol/client",
+  "chevrotain",
+  "inversify",
+  "kysely",
+  "openai",
+  "reflect-metadata",
+  "undici",
+]);
+
+/** Bundled CommonJS has no `require` with which to reach Node's own modules. */
+const requiredBuiltins: Plugin = {
+  name: "required-builtins",
+  setup(build) {
+    build.onResolve({ filter: /^[a-z]/ }, ({ path, kind }) =>
+      kind === "require-call" && (isBuiltin(path) || path.startsWith("node:")) ? { path, namespace: "builtin" } : null,
+    );
+    build.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule(${JSON.stringify(path)});`,
+    }));
+  },
+};
+
+function build(name: string, own: Options = {}): Options {
+  const manifest = readFileSync(`packages/${name}/package.json`, "utf8");
+  const { exports, dependencies } = JSON.parse(manifest) as { exports?: object; dependencies: object };
+  const entries = exports ? Object.keys(exports).map((subpath) => `${subpath}/index`.slice(2)) : ["main"];
+  const outDir = `packages/${name}/dist`;
   return {
     name,
     entry: Object.fromEntries(entries.map((entry) => [entry, `packages/${name}/src/${entry}.ts`])),
-    outDir: `packages/${name}/dist`,
+    outDir,
     format: "esm",
     target: "node20",
     clean: true,
     removeNodeProtocol: false,
-    external: [/^(?!packages\/)[^./]/],
+    external: ["zod", ...Object.keys(dependencies).filter((dependency) => !BUNDLED.has(dependency))],
+    ...own,
+    esbuildPlugins: [...(own.esbuildPlugins ?? []), bundledLicences(outDir)],
   };
 }
 
-/** One entry per subpath in the package's `exports`. */
-function entriesOf({ exports }: { exports: object }): string[] {
-  return Object.keys(exports).map((subpath) => `${subpath}/index`.slice(2));
-}
-
 export default defineConfig([
-  ...Object.entries({ dsl, core, plugins, universe, web }).map(([name, manifest]) => build(name, entriesOf(manifest))),
-  build("cli", ["main"]),
+  build("dsl", withSlimChevrotain),
+  build("core", { esbuildPlugins: [requiredBuiltins] }),
+  build("plugins"),
+  build("universe"),
+  build("web"),
+  build("cli"),
 ]);

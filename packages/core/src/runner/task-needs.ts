@@ -1,4 +1,4 @@
-import { readOperands } from "@alidade/dsl";
+import { DiagnosticError, readOperands } from "@alidade/dsl";
 import type { Cleanup, LlmChoice, Needs, Task } from "@alidade/dsl/spec";
 
 import type { CleanupDefinition } from "../plugin/checks-and-actions.js";
@@ -27,7 +27,7 @@ export function needsOf(task: Task, registry: Registry, judge: LlmChoice | undef
     const own = op.needs?.(readOperands(op, check).args) ?? {};
     needs.checks.push({ ...own, by: op.name });
     if (check.llms?.length) needs.judges.push(...check.llms);
-    else if (own.judge || op.name === "judge") needs.judges.push(...[judge ?? own.judge ?? []].flat());
+    else if (own.judge || op.name === "judge") needs.judges.push(judge ?? own.judge ?? refuseWithoutJudge(task));
   }
   for (const { name } of task.prepares) needs.actions.push({ ...registry.find("prepares", name)?.needs, by: name });
   for (const cleanup of task.cleanups) {
@@ -35,4 +35,9 @@ export function needsOf(task: Task, registry: Registry, judge: LlmChoice | undef
     needs.actions.push({ ...(definition ? definition.needs : { servers: [cleanup.server] }), by: cleanup.name });
   }
   return needs;
+}
+
+function refuseWithoutJudge({ location }: Task): never {
+  const message = "A `judge` check has no llm. Name one in its `op_args.llm`, as the benchmark's `judge`, or with --judge.";
+  throw new DiagnosticError([{ severity: "error", code: "no-judge", message, ...location }]);
 }
