@@ -1,0 +1,145 @@
+import { AlidadeError, type CheckContext, messageOf, type Variables, z } from "@alidade/core";
+
+const TIME_LIMIT_MS = 60_000;
+
+/** An outside service. `variable` names the variable that replaces its base URL. */
+export interface Service {
+  name: string;
+  url: string;
+  variable: string;
+}
+
+/** A tool's context, an action's, or a look-up's tools with `env` added. */
+export interface Network {
+  env: Variables;
+  fetch: typeof fetch;
+  signal: AbortSignal;
+}
+
+export interface ServiceRequest {
+  /** Follows the base URL. Encode what users wrote. */
+  path: string;
+  query?: Record<string, string | number | boolean | undefined>;
+  method?: string;
+  /** Sent as JSON. */
+  body?: unknown;
+  /** Credentials go here: headers are never recorded. */
+  headers?: Record<string, string>;
+  /** The statuses, besides 2xx, that the caller handles. */
+  allow?: readonly number[];
+}
+
+export interface JsonRequest<Reply> extends ServiceRequest {
+  shape: z.ZodType<Reply>;
+}
+
+export interface ServiceReply {
+  status: number;
+  headers: Headers;
+  text: string;
+}
+
+export function serviceUrl(service: Service, env: Variables): string {
+  return (env[service.variable] || service.url).replace(/\/+$/, "");
+}
+
+/** A failure that is not the answer's fault. Within a look-up, it is tried again unless `retryable` is false. */
+export function outage(
+  service: Pick<Service, "name">,
+  what: string,
+  details: { cause?: unknown; retryable?: boolean; retryAfterMs?: number | undefined } = {},
+): AlidadeError {
+  return new AlidadeError("service-failed", `${service.name} ${what}`, { retryable: true, ...details });
+}
+
+/** One request. No connection, or a status that is neither 2xx nor allowed, is an outage. */
+export async function send(network: Network, service: Service, request: ServiceRequest): Promise<ServiceReply> {
+  const reply = await exchange(network, service, request);
+  const { status, headers, text } = reply;
+  if ((status >= 200 && status < 300) || request.allow?.includes(status)) return reply;
+  const retryAfterMs = Number(headers.get("retry-after")) * 1000 || undefined;
+  const detail = text.replace(/\s+/g, " ").trim().slice(0, 200);
+  throw outage(service, `answered ${request.path} with HTTP ${status}${detail ? `: ${detail}` : "."}`, {
+    retryable: status >= 500 || status === 408 || status === 429 || retryAfterMs !== undefined,
+    retryAfterMs,
+  });
+}
+
+async function exchange(network: Network, service: Service, request: ServiceRequest): Promise<ServiceReply> {
+  const { path, query = {}, method = "GET", body } = request;
+  const timeLimit = new AbortController();
+  const timer = setTimeout(() => timeLimit.abort(new Error(`no reply in ${TIME_LIMIT_MS / 1000} s`)), TIME_LIMIT_MS);
+  try {
+    const url = new URL(serviceUrl(service, network.env) + path);
+    for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, `${value}`);
+    const headers = {
+      "user-agent": "alidade",
+      ...(body !== undefined && { "content-type": "application/json" }),
+      ...request.headers,
+    };
+    const signal = AbortSignal.any([network.signal, timeLimit.signal]);
+    const content = body === undefined ? {} : { body: JSON.stringify(body) };
+    const response = await network.fetch(url, { method, headers, signal, ...content });
+    return { status: response.status, headers: response.headers, text: await response.text() };
+  } catch (cause) {
+    network.signal.throwIfAborted();
+    throw outage(service, `could not be reached: ${messageOf((cause as Error).cause ?? cause)}.`, { cause });
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Reads a service's JSON. Text that is not JSON, or has another shape, is an outage. */
+export function readJson<Reply>(service: Pick<Service, "name">, text: string, shape: z.ZodType<Reply>): Reply {
+  try {
+    return shape.parse(JSON.parse(text));
+  } catch (cause) {
+    const detail = cause instanceof z.ZodError ? z.prettifyError(cause).replace(/\s+/g, " ") : text;
+    throw outage(service, `sent a reply that cannot be read: ${detail.slice(0, 200)}`, { cause });
+  }
+}
+
+/** The reply's JSON, or `null` for a status in `allow`, such as 404. */
+export function fetchJson<Reply>(
+  network: Network,
+  service: Service,
+  request: JsonRequest<Reply> & { allow?: never },
+): Promise<Reply>;
+export function fetchJson<Reply>(
+  network: Network,
+  service: Service,
+  request: JsonRequest<Reply>,
+): Promise<Reply | null>;
+export async function fetchJson<Reply>(
+  network: Network,
+  service: Service,
+  request: JsonRequest<Reply>,
+): Promise<Reply | null> {
+  const { status, text } = await send(network, service, request);
+  return request.allow?.includes(status) ? null : readJson(service, text, request.shape);
+}
+
+type LookUpContext = Pick<CheckContext, "env" | "lookUp">;
+
+/**
+ * `fetchJson` for a check: retried, recorded and made once per trial. The method, path, query and body identify it, so
+ * use one `shape` for each.
+ */
+export function lookUpJson<Reply>(
+  context: LookUpContext,
+  service: Service,
+  request: JsonRequest<Reply> & { allow?: never },
+): Promise<Reply>;
+export function lookUpJson<Reply>(
+  context: LookUpContext,
+  service: Service,
+  request: JsonRequest<Reply>,
+): Promise<Reply | null>;
+export function lookUpJson<Reply>(
+  { env, lookUp }: LookUpContext,
+  service: Service,
+  request: JsonRequest<Reply>,
+): Promise<Reply | null> {
+  const { method, path, query, body } = request;
+  return lookUp(service.name, { method, path, query, body }, (tools) => fetchJson({ ...tools, env }, service, request));
+}
