@@ -40,6 +40,7 @@ function toRecord(row: RunRow): RunRecord {
     updatedAt: row.updated_at,
     counts: { trials: passed + failed + errored, passed, failed, errored },
     spent: row.spent,
+    cursor: row.last_cursor,
   };
 }
 

@@ -14,6 +14,8 @@ export interface RunRecord {
   updatedAt: number;
   /** Of the trials that have a result. */
   counts: Counts;
+  /** Of its latest event. */
+  cursor: number;
   /** Dollars paid, over every try: the model events that were not replayed. Null when a price is unknown. */
   spent: number | null;
 }
