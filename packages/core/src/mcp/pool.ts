@@ -27,6 +27,7 @@ export function createServerPool(options: ServerPoolOptions): ServerPool {
       const connector = new Connector(plan, options, notice);
       const needsFolder = usesTrialDirectory(plan);
       const stated = statedIsolation(plan, needsFolder);
+      await probe(plan, options, signal);
       const inspection = await (needsFolder
         ? inspectInEmptyFolder(plan, connector, signal, notice)
         : inspect(plan, connector, signal, plan.directory));
@@ -60,6 +61,12 @@ function statedIsolation(plan: ServerPlan, needsFolder: boolean): Isolation | un
   const preset = plan.gateway === undefined ? plan.definition?.isolation : undefined;
   if (needsFolder) return declared ?? (preset === "exclusive" ? preset : "trial");
   return declared ?? preset ?? (launchOf(plan) ? undefined : "shared");
+}
+
+async function probe(plan: ServerPlan, { fetch }: ServerPoolOptions, signal: AbortSignal): Promise<void> {
+  if (!plan.definition?.probe || plan.gateway !== undefined) return;
+  const target = targetOf(plan, { directory: () => plan.directory, variables: () => plan.env });
+  await plan.definition.probe({ env: { ...plan.env, ...("env" in target ? target.env : {}) }, fetch, signal });
 }
 
 function isReadOnly({ hasActions, exposedTools }: ServerPlan, profile: ServerProfile | undefined): boolean {

@@ -35,6 +35,11 @@ export type ServerDefinition = {
   timeout?: number;
   maxConcurrency?: number;
   needs?: Pick<Needs, "variables" | "programs">;
+  /**
+   * Runs once, before the first model call, for a need that is neither a variable nor a program on PATH, such as a
+   * service that must answer. Throw an `AlidadeError` that says how to meet it.
+   */
+  probe?(context: Omit<ToolContext, "session">): void | Promise<void>;
 } & (
   | {
       /** A function defers heavy imports. */ tools:

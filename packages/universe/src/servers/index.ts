@@ -1,3 +1,9 @@
 import type { Contributions } from "@alidade/core";
 
-export const researchServers: Partial<Contributions> = {};
+import { accountServers } from "./presets/accounts.js";
+import { browserServers } from "./presets/browsers.js";
+import { dataServers } from "./presets/data.js";
+
+export const researchServers: Partial<Contributions> = {
+  servers: [...accountServers, ...browserServers, ...dataServers],
+};

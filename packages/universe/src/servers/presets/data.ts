@@ -1,0 +1,74 @@
+import { defineServer, type ServerDefinition } from "@alidade/core";
+
+import { npx, passOn, uvx, type Variable } from "./launchers.js";
+
+const DATABASE: Variable = { name: "POSTGRES_ADDRESS", hint: "It is a URL: postgresql://user:password@host/database." };
+
+const fetchPages = defineServer({
+  name: "fetch",
+  description: "Fetches a public web page as Markdown.",
+  isolation: "shared",
+  ...uvx(["mcp-server-fetch@2026.10.24", "--ignore-robots-txt"]),
+});
+
+const markitdown = defineServer({
+  name: "markitdown",
+  description: "Converts a document, local or on the web, to Markdown.",
+  isolation: "shared",
+  ...uvx(["markitdown-mcp@0.0.1a8"]),
+});
+
+const googleMaps = defineServer({
+  name: "google-maps",
+  description: "Places, directions, distances and elevations from Google Maps.",
+  isolation: "shared",
+  ...npx(["@modelcontextprotocol/server-google-maps@0.6.2"], {
+    variables: [
+      {
+        name: "GOOGLE_MAPS_API_KEY",
+        hint: "Create one at https://console.cloud.google.com/google/maps-apis/credentials.",
+      },
+    ],
+    env: passOn("GOOGLE_MAPS_API_KEY"),
+  }),
+});
+
+function filesystem(name: string, folder: string): ServerDefinition {
+  return defineServer({
+    name,
+    description: `Reads and writes the files under ${folder}.`,
+    isolation: "exclusive",
+    ...npx(["@modelcontextprotocol/server-filesystem@2026.8.31", `{{${folder}}}`], {
+      variables: [{ name: folder, hint: "It names the folder that the agent may read and change." }],
+    }),
+  });
+}
+
+// It only reads, but a task's prepare and cleanup may write what it reads. Its SQL can also end its own transaction.
+const postgres = defineServer({
+  name: "postgres",
+  description: "Read-only SQL on a Postgres database.",
+  isolation: "exclusive",
+  ...npx(["@modelcontextprotocol/server-postgres@0.6.2", "{{POSTGRES_ADDRESS}}"], { variables: [DATABASE] }),
+});
+
+const postgresPro = defineServer({
+  name: "postgres-pro",
+  description: "SQL that may write, query plans and health checks on a Postgres database.",
+  isolation: "exclusive",
+  // This release is written for version 1 of the MCP library, and does not say so.
+  ...uvx(["--with", "mcp<2", "postgres-mcp@0.3.0", "--access-mode", "unrestricted"], {
+    variables: [DATABASE],
+    env: { DATABASE_URI: "{{POSTGRES_ADDRESS}}" },
+  }),
+});
+
+export const dataServers: readonly ServerDefinition[] = [
+  fetchPages,
+  markitdown,
+  googleMaps,
+  filesystem("filesystem", "FILESYSTEM_DIRECTORY"),
+  filesystem("filesystem_mcpmark", "FILESYSTEM_TEST_DIR"),
+  postgres,
+  postgresPro,
+];
