@@ -59,6 +59,6 @@ export const failure = z
 export type Failure = z.output<typeof failure>;
 
 /** Describes the keys that every such value has, and leaves the rest to its TypeScript type. */
-export function outline<Value>(id: string, shape: { [Key in keyof Value]?: z.ZodType<Value[Key]> }): z.ZodType<Value> {
+export function outline<Value>(id: string, shape: Partial<Record<keyof Value, z.ZodType>>): z.ZodType<Value> {
   return z.looseObject(shape as z.ZodRawShape).meta({ id }) as unknown as z.ZodType<Value>;
 }

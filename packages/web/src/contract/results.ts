@@ -125,7 +125,7 @@ export const provenance = outline<Provenance>("Provenance", { alidade: text, plu
 
 export const storedEvent = outline<StoredEvent>("Event", {
   cursor: number,
-  type: text as z.ZodType<StoredEvent["type"]>,
+  type: text,
   at: time,
   trial: text.optional(),
   path: text.optional(),

@@ -88,7 +88,7 @@ export const specRoutes = {
     role: "member",
     body: z.strictObject({ question: z.string().min(1) }),
     events: z.union([
-      outline<RunEvent>("LiveEvent", { type: z.string() as z.ZodType<RunEvent["type"]>, at: time }),
+      outline<RunEvent>("LiveEvent", { type: z.string(), at: time }),
       answer.extend({ type: z.literal("answer") }),
       z.object({ type: z.literal("error"), error: errorRecord }),
     ]),
