@@ -7,18 +7,6 @@ import { defineConfig, type Options } from "tsup";
 import { withSlimChevrotain } from "./packages/dsl/build/slim-chevrotain.js";
 import { bundledLicences } from "./scripts/bundled-licences.js";
 
-/** Libraries of hundreds of modules, which Node takes several times longer to find than to run. */
-const BUNDLED = new Set([
-  "@anthropic-ai/sdk",
-  "@modelcontextprotocol/client",
-  "chevrotain",
-  "inversify",
-  "kysely",
-  "openai",
-  "reflect-metadata",
-  "undici",
-]);
-
 /** Bundled CommonJS has no `require` with which to reach Node's own modules. */
 const requiredBuiltins: Plugin = {
   name: "required-builtins",
@@ -32,6 +20,10 @@ const requiredBuiltins: Plugin = {
   },
 };
 
+/**
+ * A package's `dependencies` are installed beside it. Whatever else it imports is bundled, which suits libraries of
+ * hundreds of modules: Node takes several times longer to find those than to run them.
+ */
 function build(name: string, own: Options = {}): Options {
   const manifest = readFileSync(`packages/${name}/package.json`, "utf8");
   const { exports, dependencies } = JSON.parse(manifest) as { exports?: object; dependencies: object };
@@ -45,15 +37,15 @@ function build(name: string, own: Options = {}): Options {
     target: "node20",
     clean: true,
     removeNodeProtocol: false,
-    external: ["zod", ...Object.keys(dependencies).filter((dependency) => !BUNDLED.has(dependency))],
+    external: ["zod", ...Object.keys(dependencies)],
     ...own,
-    esbuildPlugins: [...(own.esbuildPlugins ?? []), bundledLicences(outDir)],
+    esbuildPlugins: [...(own.esbuildPlugins ?? []), requiredBuiltins, bundledLicences(outDir)],
   };
 }
 
 export default defineConfig([
   build("dsl", withSlimChevrotain),
-  build("core", { esbuildPlugins: [requiredBuiltins] }),
+  build("core"),
   build("plugins"),
   build("universe"),
   build("web"),

@@ -16,6 +16,25 @@ import { openStore, type Store } from "./store/index.js";
 
 export const DEFAULT_STORE = ".alidade/alidade.db";
 
+/** The part of the inversify container that an embedder needs, typed by service. */
+export interface ServiceContainer {
+  rebind<Name extends keyof Services>(
+    name: Name,
+  ): {
+    toConstantValue(service: Services[Name]): unknown;
+    toDynamicValue(create: (context: ServiceContext) => Services[Name] | Promise<Services[Name]>): unknown;
+  };
+  /** Wraps a service once it is made. */
+  onActivation<Name extends keyof Services>(
+    name: Name,
+    wrap: (context: ServiceContext, service: Services[Name]) => Services[Name] | Promise<Services[Name]>,
+  ): void;
+}
+
+export interface ServiceContext {
+  getAsync<Name extends keyof Services>(name: Name): Promise<Services[Name]>;
+}
+
 export interface RuntimeOptions {
   plugins?: readonly Plugin[] | undefined;
   /** A SQLite file, `:memory:`, a `postgres://` URL, or an open store, which the runtime does not close. */
@@ -25,7 +44,7 @@ export interface RuntimeOptions {
   /** In place of the process's variables. `.env` in `cwd` lies beneath them. */
   env?: Variables | undefined;
   /** Replaces bindings before any is resolved: `container.rebind("clock").toConstantValue(clock)`. */
-  configure?: ((container: Container) => void) | undefined;
+  configure?: ((container: ServiceContainer) => void) | undefined;
 }
 
 type Need = <Name extends keyof Services>(name: Name) => Promise<Services[Name]>;

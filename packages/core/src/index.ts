@@ -14,7 +14,7 @@ export * from "./plugin/index.js";
 export * from "./runner/index.js";
 export * from "./statistics/index.js";
 export * from "./store/index.js";
-export { DEFAULT_STORE, type RuntimeOptions } from "./container.js";
+export { DEFAULT_STORE, type RuntimeOptions, type ServiceContainer, type ServiceContext } from "./container.js";
 export * from "./runtime.js";
 export type * from "./services.js";
 export * from "./version.js";
