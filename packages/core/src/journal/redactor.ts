@@ -51,7 +51,10 @@ export class Redactor {
   readonly #values = new Map<string, string>();
   #pattern: RegExp | undefined;
 
-  constructor(secrets: Iterable<readonly [name: string, value: string]> = []) {
+  constructor(
+    secrets: Iterable<readonly [name: string, value: string]> = [],
+    private readonly isOneWay = false,
+  ) {
     for (const [name, value] of secrets) this.add(name, value);
   }
 
@@ -84,7 +87,9 @@ export class Redactor {
   };
 
   readonly restoreText = (text: string): string =>
-    text.includes("[secret:") ? text.replace(PLACEHOLDER, (whole, name: string) => this.#values.get(name) ?? whole) : text;
+    !this.isOneWay && text.includes("[secret:")
+      ? text.replace(PLACEHOLDER, (whole, name: string) => this.#values.get(name) ?? whole)
+      : text;
 
   /** For our own records: events, results and messages. */
   record<T>(record: T): T {

@@ -27,7 +27,7 @@ export async function checkPaths(
   services: LoadServices,
 ): Promise<PathsResult> {
   const { cwd } = services.environment;
-  const host = createFileHost(cwd, options.overlay);
+  const host = createFileHost(cwd, options.overlay, options.overlayOnly);
   const lone = new Workspace(host);
   const named = new Set(paths.map((path) => resolve(cwd, path)));
   const folders = [...named].filter((path) => host.kindOf(path) === "folder");

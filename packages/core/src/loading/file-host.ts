@@ -10,8 +10,19 @@ import { messageOf } from "../errors.js";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
+type Disk = Pick<FileHost, "kindOf" | "read" | "glob">;
+
+const NO_SUCH_FILE: ReadFailure = { code: "missing-file", message: "There is no such file." };
+const REAL_DISK: Disk = { kindOf: kindOnDisk, read: readText, glob: globOnDisk };
+const EMPTY_DISK: Disk = { kindOf: () => undefined, read: () => NO_SUCH_FILE, glob: () => [] };
+
 /** The disk, under an overlay. Reads are synchronous: for thousands of small files that is several times faster. */
-export function createFileHost(cwd: string, overlay: ReadonlyMap<string, string> = new Map()): FileHost {
+export function createFileHost(
+  cwd: string,
+  overlay: ReadonlyMap<string, string> = new Map(),
+  overlayOnly = false,
+): FileHost {
+  const disk = overlayOnly ? EMPTY_DISK : REAL_DISK;
   const holdsOverlay = (folder: string): boolean => [...overlay.keys()].some((path) => path.startsWith(folder + sep));
   const globInOverlay = (pattern: string, folder: string): string[] => {
     const paths = [...overlay.keys()].map((path) => relative(folder, path).replaceAll(sep, "/"));
@@ -26,10 +37,10 @@ export function createFileHost(cwd: string, overlay: ReadonlyMap<string, string>
       const inside = relative(cwd, path);
       return inside.startsWith(`..${sep}`) || isAbsolute(inside) ? path : inside.replaceAll(sep, "/") || ".";
     },
-    kindOf: (path) => (overlay.has(path) ? "file" : (kindOnDisk(path) ?? (holdsOverlay(path) ? "folder" : undefined))),
-    read: (path, maxBytes) => overlay.get(path) ?? readText(path, maxBytes),
+    kindOf: (path) => (overlay.has(path) ? "file" : (disk.kindOf(path) ?? (holdsOverlay(path) ? "folder" : undefined))),
+    read: (path, maxBytes) => overlay.get(path) ?? disk.read(path, maxBytes),
     isGlob: (pattern) => /[*?[{]/.test(pattern) && isDynamicPattern(pattern),
-    glob: (pattern, folder) => [...new Set([...globOnDisk(pattern, folder), ...globInOverlay(pattern, folder)])].sort(),
+    glob: (pattern, folder) => [...new Set([...disk.glob(pattern, folder), ...globInOverlay(pattern, folder)])].sort(),
     hash: (text) => hash("sha256", text).slice(0, 32),
   };
 }
@@ -62,7 +73,7 @@ function readText(path: string, maxBytes: number): string | ReadFailure {
     return utf8.decode(readFileSync(path));
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
-    if (code === "ENOENT") return { code: "missing-file", message: "There is no such file." };
+    if (code === "ENOENT") return NO_SUCH_FILE;
     if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") {
       return { code: "not-utf8", message: "This file is not UTF-8 text. Save it with the UTF-8 encoding." };
     }

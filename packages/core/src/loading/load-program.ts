@@ -46,7 +46,7 @@ export async function analyzeSpec(
   services: LoadServices,
 ): Promise<SpecAnalysis> {
   const { cwd, variables } = services.environment;
-  const workspace = new Workspace(createFileHost(cwd, options.overlay));
+  const workspace = new Workspace(createFileHost(cwd, options.overlay, options.overlayOnly));
   const { sources, paths } = workspace;
   const file = openSpec(source, workspace);
   if (!file) {
@@ -68,7 +68,11 @@ export async function analyzeSpec(
   const spec = parseSpec(file, context);
 
   const { errorCount } = workspace;
-  const registry = await addPlugins(spec, directory, services.registry);
+  const registry = await addPlugins(
+    spec,
+    services.registry,
+    options.loadPlugin ?? ((specifier) => loadPlugin(specifier, directory)),
+  );
   const isCatalogIncomplete = spec.hasLostPlugins || workspace.errorCount > errorCount;
 
   const serverFiles = options.servers?.map((path) => resolve(cwd, path)) ?? [];
@@ -102,11 +106,15 @@ function openSpec(source: SpecSource, workspace: Workspace): SourceFile | undefi
   }
 }
 
-async function addPlugins(spec: ParsedSpec, directory: string, base: Registry): Promise<Registry> {
+async function addPlugins(
+  spec: ParsedSpec,
+  base: Registry,
+  load: NonNullable<LoadOptions["loadPlugin"]>,
+): Promise<Registry> {
   let registry = base;
   for (const { specifier, site } of spec.plugins) {
     try {
-      const plugin = await loadPlugin(specifier, directory);
+      const plugin = await load(specifier);
       if (!registry.plugins.includes(plugin)) registry = registry.with([plugin]);
     } catch (error) {
       const { code, message } = toErrorRecord(error);

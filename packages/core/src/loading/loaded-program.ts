@@ -2,6 +2,7 @@ import type { Diagnostic } from "@alidade/dsl";
 import type { Program } from "@alidade/dsl/spec";
 
 import type { Environment, Variables } from "../environment.js";
+import type { Plugin } from "../plugin/plugin.js";
 import type { Registry } from "../plugin/registry.js";
 
 /** A spec's path, its YAML text, or its documents as objects. `file` names the latter two and anchors their paths. */
@@ -12,6 +13,10 @@ export interface LoadOptions {
   servers?: readonly string[] | undefined;
   /** Text to use in place of files, by absolute path: an editor's unsaved buffers, or a project's saved tasks. */
   overlay?: ReadonlyMap<string, string> | undefined;
+  /** Only the overlay exists: no path, glob or `.env` reaches the disk. */
+  overlayOnly?: boolean | undefined;
+  /** Gives the plugins that the spec names, in place of importing them from its folder. It throws to refuse one. */
+  loadPlugin?: ((specifier: string) => Promise<Plugin>) | undefined;
   /** Skips benchmarks and their tasks, for a caller that only asks questions. */
   withoutTasks?: boolean | undefined;
 }

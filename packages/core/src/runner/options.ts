@@ -8,6 +8,8 @@ export interface SessionOptions {
   onEvent?: ((event: RunEvent) => void) | undefined;
   /** Streams replies as `text` events. */
   stream?: boolean | undefined;
+  /** Stored placeholders never turn back into secrets. For a spec whose author may have written one to get its value. */
+  keepRedacted?: boolean | undefined;
   /** Decides calls that a permission marks `human_review`, one at a time. Without it they are rejected. */
   review?: ((request: ReviewRequest) => Promise<boolean>) | undefined;
 }

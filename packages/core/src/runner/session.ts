@@ -35,7 +35,7 @@ export class Session {
     readonly runId = randomBytes(6).toString("hex"),
   ) {
     const { network, coordination, environment, clock, modelLayers, store } = services;
-    const redactor = new Redactor();
+    const redactor = new Redactor([], options.keepRedacted);
     const { signal } = (this.#controller = childController(options.signal));
     this.#exporter = createOtlpExporter(environment.variables, network.fetch);
     const journal = new Journal({
