@@ -1,4 +1,5 @@
 import { defineConfig, globalIgnores } from "eslint/config";
+import reactHooks from "eslint-plugin-react-hooks";
 import tseslint from "typescript-eslint";
 
 export default defineConfig(
@@ -14,7 +15,7 @@ export default defineConfig(
     },
   },
   {
-    files: ["packages/*/src/**/*.ts", "bench/**/*.ts", "scripts/**/*.ts"],
+    files: ["packages/*/src/**/*.ts", "packages/web/dashboard/**/*.{ts,tsx}", "bench/**/*.ts", "scripts/**/*.ts"],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -25,5 +26,17 @@ export default defineConfig(
   {
     files: ["packages/{dsl,core,plugins,universe,web}/src/**/*.ts"],
     rules: { "no-console": "error" },
+  },
+  {
+    files: ["packages/web/dashboard/src/**/*.{ts,tsx}"],
+    plugins: { "react-hooks": reactHooks },
+    rules: {
+      "react-hooks/rules-of-hooks": "error",
+      "react-hooks/exhaustive-deps": "error",
+      "no-restricted-syntax": [
+        "error",
+        { selector: "JSXAttribute[name.name='dangerouslySetInnerHTML']", message: "Show text as text." },
+      ],
+    },
   },
 );

@@ -48,6 +48,6 @@ export default defineConfig([
   build("core"),
   build("plugins"),
   build("universe"),
-  build("web"),
+  build("web", { clean: ["!dashboard/**"] }),
   build("cli"),
 ]);

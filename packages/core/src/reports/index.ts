@@ -12,4 +12,6 @@ export {
 export { type TimelineRow, timelineOf } from "./timeline.js";
 export { type Transcript, type TranscriptEntry, transcriptOf } from "./transcript.js";
 export { REPORT_FORMATS, REPORT_MEDIA_TYPES, type ReportFormat, writeReport } from "./write-report.js";
-export { caveatsOf, reasonOf } from "./content.js";
+export * from "./content.js";
+export * from "./plot.js";
+export { totalTokens } from "../model/messages.js";

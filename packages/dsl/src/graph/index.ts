@@ -1,4 +1,5 @@
 export * from "./build.js";
+export * from "./diagram.js";
 export { mistake, type VerifyContext } from "./edge-types.js";
 export type * from "./graph.js";
 export * from "./mermaid.js";
