@@ -19,6 +19,8 @@ export type CheckProblem = PathProblem & { within?: Range };
 export interface CheckOptions<Host = unknown> extends Extensions<Host> {
   /** The type of what the pipeline is given. A reply that holds JSON is `{ kind: "text", holds }`. */
   answer?: Type | undefined;
+  /** What the task asks, for an op that holds its arguments against that. */
+  question?: string | undefined;
 }
 
 export const MAX_ANSWER_LENGTH = 10_000_000;
@@ -44,7 +46,7 @@ interface PlannedCheck {
   operands?: Operands;
 }
 
-function planCheck<Host>(check: Check, { answer, functions, ops = [] }: CheckOptions<Host>): PlannedCheck {
+function planCheck<Host>(check: Check, { answer, question, functions, ops = [] }: CheckOptions<Host>): PlannedCheck {
   const { plan, problems: inPipeline } = planPipeline(check.func, { input: answer, functions });
   const problems = inPipeline.map(({ range, ...problem }): CheckProblem => ({
     ...problem,
@@ -76,7 +78,7 @@ function planCheck<Host>(check: Check, { answer, functions, ops = [] }: CheckOpt
         );
     return reportAt("op", { severity: "error", code: "unknown-op", ...withGuess(`There is no op \`${name}\``, guess) });
   }
-  const { problems: inOp, ...operands } = checkOp(op, check, plan.output);
+  const { problems: inOp, ...operands } = checkOp(op, check, plan.output, question);
   return { plan, problems: [...problems, ...inOp], op, operands };
 }
 

@@ -70,8 +70,14 @@ export interface OpDefinition<Expected = unknown, Args = unknown, Host = unknown
   /**
    * Further compile-time findings. Each `path` starts at the check, such as `["op_args", "end_date"]`. A check with
    * only warnings still runs, so to tolerate a mistake, let the schema accept it and report it here as a warning.
+   * `question` is given when the check stands in a task.
    */
-  lint?(check: { actual: Type; expected: Expected; args: Args }): (Problem & { path?: ValuePath })[];
+  lint?(check: {
+    actual: Type;
+    expected: Expected;
+    args: Args;
+    question?: string | undefined;
+  }): (Problem & { path?: ValuePath })[];
   run(actual: Value, context: Host & { expected: Expected; args: Args }): OpResult | Promise<OpResult>;
 }
 

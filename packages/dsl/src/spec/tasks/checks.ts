@@ -26,7 +26,12 @@ export interface CheckReading {
 /** The codes of names that a plugin could have defined. */
 const PLUGIN_NAME_CODES = new Set(["unknown-op", "unknown-function"]);
 
-export function readCheck(site: Site, answer: Type, expansion: Expansion, context: Context): CheckReading | undefined {
+export function readCheck(
+  site: Site,
+  task: { question: string; answer: Type },
+  expansion: Expansion,
+  context: Context,
+): CheckReading | undefined {
   const { errorCount } = context.workspace;
   const written = read(site, checkSchema, context, { expansion: "none" }).value;
   if (!written) return undefined;
@@ -48,7 +53,7 @@ export function readCheck(site: Site, answer: Type, expansion: Expansion, contex
     ...(llms.length > 0 && { llms }),
   } as CheckReading["check"];
 
-  const problems = analyzeCheck(check, { answer, functions, ops });
+  const problems = analyzeCheck(check, { ...task, functions, ops });
   const isExcused = excuses(problems.length > 0 ? [...value.excused, ...args.excused] : []);
   for (const problem of problems) {
     if (context.isCatalogIncomplete && PLUGIN_NAME_CODES.has(problem.code)) continue;

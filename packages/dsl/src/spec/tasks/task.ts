@@ -48,7 +48,9 @@ function readTask({ site, suffix, location }: TaskSource, path: string, context:
   const expansion = written?.literal ? "none" : "task";
   const question = expandAt(site.at("question"), written?.question ?? "", expansion, context);
   const answer = typeOfAnswer(format, outputSchema);
-  const checks = listed("evaluators").flatMap((check) => readCheck(check, answer, expansion, context) ?? []);
+  const checks = listed("evaluators").flatMap(
+    (check) => readCheck(check, { question: question.text, answer }, expansion, context) ?? [],
+  );
   if (site.at("evaluators").items.length === 0) {
     site
       .at("evaluators")
