@@ -56,6 +56,8 @@ export interface Trigger {
 export interface CleanupDefinition<Args = unknown> extends ActionSignature<Args> {
   /** Whether it can tell by itself what a call with no result did. Otherwise such a call is only reported. */
   verifiesTrigger?: boolean;
+  /** For a server that reports a failure as an ordinary result. A call that failed triggers nothing. */
+  isFailure?(result: ToolResult): boolean;
   /** It may run twice after a crash. It may return a sentence on what it did, or why it left something. */
   run(args: Args, context: ActionContext & { trigger: Trigger | undefined }): Promise<string | undefined>;
 }

@@ -48,7 +48,10 @@ export async function prepare(trial: TrialEffects, task: Task, undos: Undo[], si
     } catch (cause) {
       signal.throwIfAborted();
       const fatal = isAlidadeError(cause) && cause.fatal;
-      throw new AlidadeError("prepare-failed", `The prepare action \`${name}\` failed: ${messageOf(cause)}`, { cause, fatal });
+      throw new AlidadeError("prepare-failed", `The prepare action \`${name}\` failed: ${messageOf(cause)}`, {
+        cause,
+        fatal,
+      });
     }
   }
 }
@@ -59,7 +62,8 @@ export async function cleanUp(trial: TrialEffects, task: Task, undos: readonly U
   for (const trigger of triggersOf(trial.calls).reverse()) {
     if (trigger.result?.isError) continue;
     for (const cleanup of task.cleanups) {
-      if (cleanup.server === trigger.server && cleanup.tool === trigger.tool) await runCleanup(trial, task, cleanup, trigger);
+      if (cleanup.server === trigger.server && cleanup.tool === trigger.tool)
+        await runCleanup(trial, task, cleanup, trigger);
     }
   }
   for (const cleanup of task.cleanups) if (!cleanup.tool) await runCleanup(trial, task, cleanup);
@@ -78,18 +82,30 @@ async function runCleanup(trial: TrialEffects, task: Task, cleanup: Cleanup, tri
   } catch (thrown) {
     const error = toErrorRecord(thrown, "cleanup-failed");
     trial.write(scope.path, { type: "cleanup", name, error });
-    trial.notice("cleanup-failed", `The cleanup \`${name}\` of ${task.id} failed, so something may be left behind: ${error.message}`);
+    trial.notice(
+      "cleanup-failed",
+      `The cleanup \`${name}\` of ${task.id} failed, so something may be left behind: ${error.message}`,
+    );
   }
 }
 
-async function perform(scope: TrialScope, task: Task, cleanup: Cleanup, trigger: Trigger | undefined): Promise<string | undefined> {
+async function perform(
+  scope: TrialScope,
+  task: Task,
+  cleanup: Cleanup,
+  trigger: Trigger | undefined,
+): Promise<string | undefined> {
   const definition = findCleanup(scope.registry, cleanup);
+  if (trigger?.result && definition?.isFailure?.(trigger.result)) return "The call failed, so it created nothing.";
   if (trigger && !trigger.result && !definition?.verifiesTrigger) {
     const call = `${trigger.server}.${trigger.tool}(${JSON.stringify(trigger.arguments)})`;
     throw new AlidadeError("cleanup-unsure", `Nobody knows whether ${call} ran, so nothing was removed.`);
   }
   const args = trigger
-    ? compileCleanupArgs(cleanup.args, scope.registry.catalog.functions)({
+    ? compileCleanupArgs(
+        cleanup.args,
+        scope.registry.catalog.functions,
+      )({
         arguments: trigger.arguments as ValueRecord,
         response: responseOf(trigger.result),
       })
@@ -104,6 +120,8 @@ async function perform(scope: TrialScope, task: Task, cleanup: Cleanup, trigger:
 /** `$return`: the result in MCP's own shape. */
 function responseOf(result: ToolResult | undefined): ValueRecord {
   if (!result) return {};
-  const content = result.content.map((part) => (part.type === "text" ? part : { type: "image", mimeType: part.mediaType, data: part.data }));
+  const content = result.content.map((part) =>
+    part.type === "text" ? part : { type: "image", mimeType: part.mediaType, data: part.data },
+  );
   return { content, structuredContent: result.structured ?? null, isError: result.isError } as ValueRecord;
 }

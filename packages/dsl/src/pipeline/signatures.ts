@@ -74,8 +74,8 @@ export interface OpDefinition<Expected = unknown, Args = unknown, Host = unknown
    */
   lint?(check: {
     actual: Type;
-    expected: Expected;
-    args: Args;
+    expected: NoInfer<Expected>;
+    args: NoInfer<Args>;
     question?: string | undefined;
   }): (Problem & { path?: ValuePath })[];
   run(actual: Value, context: Host & { expected: Expected; args: Args }): OpResult | Promise<OpResult>;

@@ -38,7 +38,7 @@ export interface OpSignature<Expected = unknown, Args = unknown, Host = unknown>
   Args,
   Host
 > {
-  needs?(args: Args): Needs;
+  needs?(args: NoInfer<Args>): Needs;
 }
 
 export interface ActionSignature<Args = unknown> {

@@ -1,3 +1,7 @@
 import type { Contributions } from "@alidade/core";
 
-export const browser: Partial<Contributions> = {};
+import { flightOps } from "./flights.js";
+import { isDictEqual } from "./is-dict-equal.js";
+import { checkTicketPrice } from "./tickets.js";
+
+export const browser: Partial<Contributions> = { ops: [isDictEqual, checkTicketPrice, ...flightOps] };

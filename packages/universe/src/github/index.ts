@@ -1,3 +1,11 @@
 import type { Contributions } from "@alidade/core";
 
-export const github: Partial<Contributions> = {};
+import { deleteRepository } from "./delete-repository.js";
+import { fileOps } from "./file-ops.js";
+import { issueOps } from "./issue-ops.js";
+import { repositoryOps } from "./repository-ops.js";
+
+export const github: Partial<Contributions> = {
+  ops: [...repositoryOps, ...fileOps, ...issueOps],
+  cleanups: [deleteRepository],
+};

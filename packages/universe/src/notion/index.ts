@@ -1,3 +1,6 @@
 import type { Contributions } from "@alidade/core";
 
-export const notion: Partial<Contributions> = {};
+import { deletePage } from "./delete-page.js";
+import { ops } from "./ops.js";
+
+export const notion: Partial<Contributions> = { ops, cleanups: [deletePage] };

@@ -14,6 +14,8 @@ export interface Network {
   env: Variables;
   fetch: typeof fetch;
   signal: AbortSignal;
+  /** For one request. */
+  timeLimitMs?: number;
 }
 
 export interface ServiceRequest {
@@ -67,8 +69,9 @@ export async function send(network: Network, service: Service, request: ServiceR
 
 async function exchange(network: Network, service: Service, request: ServiceRequest): Promise<ServiceReply> {
   const { path, query = {}, method = "GET", body } = request;
+  const { timeLimitMs = TIME_LIMIT_MS } = network;
   const timeLimit = new AbortController();
-  const timer = setTimeout(() => timeLimit.abort(new Error(`no reply in ${TIME_LIMIT_MS / 1000} s`)), TIME_LIMIT_MS);
+  const timer = setTimeout(() => timeLimit.abort(new Error(`no reply in ${timeLimitMs / 1000} s`)), timeLimitMs);
   try {
     const url = new URL(serviceUrl(service, network.env) + path);
     for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, `${value}`);

@@ -1,0 +1,23 @@
+import { z } from "@alidade/core";
+import type { Needs } from "@alidade/dsl/spec";
+
+import { fullName, NEEDS_TOKEN, type RepositoryName } from "./api.js";
+
+export const repositoryKeys = {
+  owner: z.string().min(1).describe("The account that holds the repository."),
+  repo: z.string().min(1).describe("The repository's name."),
+};
+
+export const pathKeys = {
+  path: z.string().min(1).describe("The file's path in the repository."),
+  branch: z.string().default("").describe("The branch; the default branch when empty."),
+};
+
+export const fileName = z.object({ ...repositoryKeys, ...pathKeys });
+
+export const issueState = z.enum(["open", "closed", "all"]).default("open").describe("Which issues count.");
+
+/** Trials that are graded on one repository never overlap, whatever the `github` server's isolation. */
+export function needsRepositories(...names: RepositoryName[]): Needs {
+  return { ...NEEDS_TOKEN, locks: names.map((name) => `github:${fullName(name).toLowerCase()}`) };
+}

@@ -1,0 +1,23 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { type ActionContext, withRetries, z } from "@alidade/core";
+
+import type { Network } from "./http.js";
+
+/** The `cleanup_args` of every cleanup that talks to a service. */
+export const retryArgs = {
+  max_retries: z.int().positive().default(3).describe("How many attempts to make in all."),
+  timeout: z.number().positive().max(600).default(30).describe("Seconds for one request."),
+};
+
+/** Tries `work`, which must be safe to repeat, again after an outage. Cleanups do not pass the effect boundary. */
+export function withAttempts<T>(
+  { env, fetch, signal }: ActionContext,
+  limits: { max_retries: number; timeout: number },
+  work: (network: Network) => Promise<T>,
+): Promise<T> {
+  const pause = ({ waitMs }: { waitMs: number }): Promise<void> => sleep(waitMs, undefined, { signal });
+  return withRetries({ retries: limits.max_retries - 1, pause }, () =>
+    work({ env, fetch, signal, timeLimitMs: limits.timeout * 1000 }),
+  );
+}
