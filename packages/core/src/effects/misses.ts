@@ -21,7 +21,8 @@ export async function missError(playback: Playback, path: string, asked: Asked):
   const expected = playback.expected(asked.type, path);
   const difference = expected ? await differenceFrom(expected, asked, playback) : "nothing more was recorded there.";
   const unset = placeholdersIn(JSON.stringify(expected ?? ""));
-  const hint = unset.length > 0 ? `\nThe recorded request holds secrets that are not set here: ${unset.join(", ")}.` : "";
+  const hint =
+    unset.length > 0 ? `\nThe recorded request holds secrets that are not set here: ${unset.join(", ")}.` : "";
   const what = asked.type === "model" ? "This model call" : describe(asked).slice(0, 300);
   return new AlidadeError("replay-miss", `${what} at \`${path}\` was not recorded: ${difference}${hint}\n${advice}`);
 }
@@ -47,7 +48,11 @@ async function differenceFrom(expected: EffectEvent, asked: Asked, playback: Pla
   );
   const tool = firstDifference(before, after);
   if (tool === undefined) return "the messages and tools are the same, so the model's settings differ.";
-  return contrast(`the tool \`${(asked.tools[tool] ?? recordedTools[tool])?.name}\` differs`, before[tool], after[tool]);
+  return contrast(
+    `the tool \`${(asked.tools[tool] ?? recordedTools[tool])?.name}\` differs`,
+    before[tool],
+    after[tool],
+  );
 }
 
 function firstDifference(a: ArrayLike<string>, b: ArrayLike<string>): number | undefined {

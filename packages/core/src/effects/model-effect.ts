@@ -18,7 +18,12 @@ interface Priced {
 const settingsHashes = new WeakMap<ModelHandle, string>();
 
 /** `program` declares the llm. */
-export async function generate(site: Site, llm: LlmChoice, input: GenerateInput, program = site.trial.setting.program): Promise<Generation> {
+export async function generate(
+  site: Site,
+  llm: LlmChoice,
+  input: GenerateInput,
+  program = site.trial.setting.program,
+): Promise<Generation> {
   const { trial, path } = site;
   refuseOverTokenLimit(site);
   const model = trial.run.models.get(program, llm);
@@ -84,7 +89,8 @@ async function callLive(site: Site, model: ModelHandle, request: ModelRequest, i
     stream.end();
     return reply;
   };
-  const from = (index: number): Promise<ModelReply> => modelLayers[index]?.(call, () => from(index + 1)) ?? callProvider();
+  const from = (index: number): Promise<ModelReply> =>
+    modelLayers[index]?.(call, () => from(index + 1)) ?? callProvider();
 
   const reply = await from(0);
   return { reply, cost: (await model.price())?.(reply) ?? null };

@@ -29,7 +29,11 @@ export function compileRule(rule: Permission): (tool: string, args: Record<strin
 }
 
 /** The strictest action among the rules that match. */
-export function actionFor(rules: readonly Permission[], tool: string, args: Record<string, unknown>): Permission["action"] {
+export function actionFor(
+  rules: readonly Permission[],
+  tool: string,
+  args: Record<string, unknown>,
+): Permission["action"] {
   const actions = rules.filter((rule) => compileRule(rule)(tool, args)).map(({ action }) => action);
   return actions.includes("reject") ? "reject" : actions.includes("human_review") ? "human_review" : "allow";
 }

@@ -32,8 +32,12 @@ export async function withRetries<T>(policy: RetryPolicy, call: () => Promise<T>
 
 function waitTooLong(error: AlidadeError): AlidadeError {
   const minutes = Math.ceil((error.retryAfterMs ?? 0) / 60_000);
-  return new AlidadeError("quota-spent", `${error.message} It asks for a wait of ${minutes} minutes; resume after that.`, {
-    cause: error,
-    fatal: true,
-  });
+  return new AlidadeError(
+    "quota-spent",
+    `${error.message} It asks for a wait of ${minutes} minutes; resume after that.`,
+    {
+      cause: error,
+      fatal: true,
+    },
+  );
 }

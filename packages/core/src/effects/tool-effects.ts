@@ -82,13 +82,19 @@ export async function callTool(
   const live = async (): Promise<ToolResult> => {
     const objection = action === "human_review" ? await review(site, request) : undefined;
     if (objection) return refusal("denied", objection);
-    if (listed.readOnly) return withRetries({ retries: READ_RETRIES, pause: trial.pauseAt(site) }, () => send(site.signal));
+    if (listed.readOnly)
+      return withRetries({ retries: READ_RETRIES, pause: trial.pauseAt(site) }, () => send(site.signal));
     await trial.waiting(trial.commit(site.path, { type: "tool.intent", ...request }));
     return withGrace(site.signal, send);
   };
   const key = trial.keys.of([use.name, tool, args]);
   const journalled = trial
-    .perform(site, { key, asked: { type: "tool", ...request }, recall: ({ result }: { result: ToolResult }) => result, live })
+    .perform(site, {
+      key,
+      asked: { type: "tool", ...request },
+      recall: ({ result }: { result: ToolResult }) => result,
+      live,
+    })
     .then((outcome): Outcome<ToolResult> => {
       const { ms, replayed, error, value } = outcome;
       trial.write(site.path, { type: "tool", ...request, result: value, key, ms, replayed, error });

@@ -39,8 +39,7 @@ export interface Site {
 
 /** How an effect ended, live or replayed. `thrown` is what its caller must see. */
 export type Outcome<T> = { ms: number; replayed?: true } & (
-  | { value: T; error?: undefined }
-  | { value?: undefined; error: EffectError; thrown: unknown }
+  { value: T; error?: undefined } | { value?: undefined; error: EffectError; thrown: unknown }
 );
 
 /** The state of one try of one trial, or of one chat, at the effect boundary. */

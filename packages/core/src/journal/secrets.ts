@@ -24,7 +24,10 @@ export function learnSecrets(redactor: Redactor, variables: Variables, isUsed: (
     const password = URL_PASSWORD.exec(value)?.[1];
     if (password) {
       learn(`${name}.password`, password);
-      learn(`${name}.password`, new URLSearchParams(`p=${password.replace(/[+&]/g, encodeURIComponent)}`).get("p") ?? "");
+      learn(
+        `${name}.password`,
+        new URLSearchParams(`p=${password.replace(/[+&]/g, encodeURIComponent)}`).get("p") ?? "",
+      );
     }
   }
 }

@@ -70,7 +70,11 @@ export const lineSchema = z.discriminatedUnion("type", [
     })
     .refine((line) => line.reply ?? line.error, "it has neither a reply nor an error"),
   z
-    .looseObject({ type: z.literal("tool"), ...effect, result: z.looseObject({ content: parts, isError: z.boolean() }).optional() })
+    .looseObject({
+      type: z.literal("tool"),
+      ...effect,
+      result: z.looseObject({ content: parts, isError: z.boolean() }).optional(),
+    })
     .refine((line) => line.result ?? line.error, "it has neither a result nor an error"),
   z.looseObject({ type: z.literal("tools.list"), ...effect, toolset: z.string().optional() }),
   z.looseObject({ type: z.literal("lookup"), ...effect }),

@@ -18,11 +18,17 @@ export async function readRecording(path: string, name: string): Promise<Recordi
     return await parseRecording(file.readLines(), name).finally(() => file.close());
   } catch (cause) {
     if (isAlidadeError(cause)) throw cause;
-    throw new AlidadeError("bad-recording", `Cannot read the recording ${name}: ${messageOf(cause)}`, { cause, invalidInput: true });
+    throw new AlidadeError("bad-recording", `Cannot read the recording ${name}: ${messageOf(cause)}`, {
+      cause,
+      invalidInput: true,
+    });
   }
 }
 
-export async function parseRecording(lines: AsyncIterable<string> | Iterable<string>, name: string): Promise<Recording> {
+export async function parseRecording(
+  lines: AsyncIterable<string> | Iterable<string>,
+  name: string,
+): Promise<Recording> {
   let recording: Recording | undefined;
   let trial: string[] | undefined;
   let number = 0;
@@ -46,11 +52,15 @@ export async function parseRecording(lines: AsyncIterable<string> | Iterable<str
       continue;
     }
     const { data: line, error } = lineSchema.safeParse(parse(text));
-    if (!line) throw refuse(`This line is damaged: ${[error.issues[0]?.path.join("."), error.issues[0]?.message].filter(Boolean).join(": ")}`);
+    if (!line)
+      throw refuse(
+        `This line is damaged: ${[error.issues[0]?.path.join("."), error.issues[0]?.message].filter(Boolean).join(": ")}`,
+      );
     for (const secret of placeholdersIn(text)) recording.secrets.add(secret);
     isWhole = line.type === "end";
     if (line.type === "toolset") recording.toolsets.set(line.hash, text);
-    else if (line.type === "trial") recording.trials.set(line.id, { status: line.status, stop: line.stop, lines: (trial = []) });
+    else if (line.type === "trial")
+      recording.trials.set(line.id, { status: line.status, stop: line.stop, lines: (trial = []) });
     else if (line.type !== "end" && !trial?.push(text)) throw refuse("This effect belongs to no trial.");
   }
   if (!recording) throw refuse(NOT_A_RECORDING);
@@ -63,7 +73,9 @@ const NOT_A_RECORDING = "This is not a recording. Make one with `alidade run --r
 function headerOf(value: unknown, refuse: (why: string) => Error): RecordingHeader {
   const version = headerSchema.pick({ format: true, version: true }).safeParse(value).data?.version;
   if (version !== undefined && version > RECORDING_VERSION) {
-    throw refuse(`The recording has format version ${version}, and this Alidade reads up to ${RECORDING_VERSION}. Upgrade Alidade.`);
+    throw refuse(
+      `The recording has format version ${version}, and this Alidade reads up to ${RECORDING_VERSION}. Upgrade Alidade.`,
+    );
   }
   const { data } = headerSchema.safeParse(value);
   if (!data) throw refuse(NOT_A_RECORDING);

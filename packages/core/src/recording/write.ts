@@ -23,12 +23,20 @@ export async function checkRecordable(file: string): Promise<void> {
     const { buffer, bytesRead } = await existing.read({ length: 200 }).finally(() => existing.close());
     if (bytesRead > 0 && !buffer.includes(RECORDING_FORMAT)) throw new Error("it exists, and is not a recording");
   } catch (cause) {
-    throw new AlidadeError("cannot-record", `Cannot record to ${file}: ${messageOf(cause)}.`, { cause, invalidInput: true });
+    throw new AlidadeError("cannot-record", `Cannot record to ${file}: ${messageOf(cause)}.`, {
+      cause,
+      invalidInput: true,
+    });
   }
 }
 
 /** Writes a stored run's effects as JSON Lines. The file appears whole or not at all. */
-export async function writeRecording(file: string, store: Store, runId: string, projectOf: (benchmark: string) => string): Promise<void> {
+export async function writeRecording(
+  file: string,
+  store: Store,
+  runId: string,
+  projectOf: (benchmark: string) => string,
+): Promise<void> {
   const partial = `${file}.${runId}.partial`;
   async function* text(): AsyncGenerator<string> {
     for await (const line of linesOf(store, runId, projectOf)) yield `${JSON.stringify(line)}\n`;
@@ -41,7 +49,11 @@ export async function writeRecording(file: string, store: Store, runId: string, 
   }
 }
 
-async function* linesOf(store: Store, runId: string, projectOf: (benchmark: string) => string): AsyncGenerator<unknown> {
+async function* linesOf(
+  store: Store,
+  runId: string,
+  projectOf: (benchmark: string) => string,
+): AsyncGenerator<unknown> {
   const { agents, invocation } = (await store.run(runId)).header;
   const { cwd, specs, servers, ...options } = invocation;
   yield { format: RECORDING_FORMAT, version: RECORDING_VERSION, agents, options } satisfies RecordingHeader;
@@ -71,18 +83,30 @@ function inStableOrder(events: readonly (JournalEvent & { cursor: number })[]): 
   const kept = events
     .filter((event) => isEffect(event) || event.type === "prepare.end")
     .filter((event) => !("local" in event) && !("error" in event && event.error?.code === "cancelled"))
-    .filter(({ type, path }) => type === "prepare.end" || ["agent", "checks"].includes(phaseOf(path))) as (RecordedEvent & { cursor: number })[];
-  const order = (event: RecordedEvent): [string, number, string] => [event.path, "call" in event ? event.call : -1, "key" in event ? event.key : ""];
+    .filter(
+      ({ type, path }) => type === "prepare.end" || ["agent", "checks"].includes(phaseOf(path)),
+    ) as (RecordedEvent & { cursor: number })[];
+  const order = (event: RecordedEvent): [string, number, string] => [
+    event.path,
+    "call" in event ? event.call : -1,
+    "key" in event ? event.key : "",
+  ];
   const sorted = kept.toSorted((a, b) => {
     const [[pathA, callA, keyA], [pathB, callB, keyB]] = [order(a), order(b)];
     return compare(pathA, pathB) || callA - callB || compare(keyA, keyB);
   });
-  const numbers = new Map(sorted.flatMap((event) => (event.type === "model" ? [event.call] : [])).map((call, index) => [call, index]));
+  const numbers = new Map(
+    sorted.flatMap((event) => (event.type === "model" ? [event.call] : [])).map((call, index) => [call, index]),
+  );
   return sorted.map(({ type, path, ...event }) => {
     const line: Record<string, unknown> = { type, path, ...event };
     for (const key of ["at", "ms", "trial", "cursor", "replayed", "call"]) delete line[key];
     if (!("cost" in event)) return line;
-    return { ...line, call: numbers.get(event.call), request: { ...event.request, after: numbers.get(event.request.after ?? -1) } };
+    return {
+      ...line,
+      call: numbers.get(event.call),
+      request: { ...event.request, after: numbers.get(event.request.after ?? -1) },
+    };
   }) as unknown as RecordedEvent[];
 }
 

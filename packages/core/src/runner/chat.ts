@@ -14,7 +14,10 @@ import { Session } from "./session.js";
 import { serverUsesOf, subjectOf } from "./subject.js";
 import { ask, lockFor } from "./trial.js";
 
-export type Answer = Pick<TrialResult, "answer" | "stop" | "usage" | "cost" | "turns" | "callsPerTurn" | "tools" | "ms">;
+export type Answer = Pick<
+  TrialResult,
+  "answer" | "stop" | "usage" | "cost" | "turns" | "callsPerTurn" | "tools" | "ms"
+>;
 
 export type QuestionOptions = Pick<AgentInput, "outputFormat" | "outputSchema"> & { signal?: AbortSignal | undefined };
 
@@ -31,7 +34,11 @@ function entryPoint({ agents, main, file }: LoadedProgram, wanted = main): strin
   const names = [...agents.keys()];
   const near = wanted && closest(wanted, names);
   const problem = wanted === undefined ? "does not say which agent is the main one" : `has no agent \`${wanted}\``;
-  const hint = near ? `Did you mean \`${near}\`?` : names.length > 0 ? `Name one of: ${names.join(", ")}.` : "It declares none.";
+  const hint = near
+    ? `Did you mean \`${near}\`?`
+    : names.length > 0
+      ? `Name one of: ${names.join(", ")}.`
+      : "It declares none.";
   throw new AlidadeError("unknown-agent", `${file} ${problem}. ${hint}`, { invalidInput: true });
 }
 
@@ -52,7 +59,11 @@ export async function openChat(services: Services, program: LoadedProgram, optio
     warmUp(requirements);
     await checkServers(session);
     if (session.error) raise(session.error);
-    unlock = await lockFor(session, { subject, uses, lookUpUses: [], needs: { checks: [], actions: [], judges: [] } }, signal);
+    unlock = await lockFor(
+      session,
+      { subject, uses, lookUpUses: [], needs: { checks: [], actions: [], judges: [] } },
+      signal,
+    );
     await session.open();
   } catch (error) {
     await session.close();
@@ -67,9 +78,18 @@ export async function openChat(services: Services, program: LoadedProgram, optio
   });
   const history: Message[] = [];
 
-  const answerOf = async (question: string, { signal, ...format }: QuestionOptions): Promise<Pick<Answer, "answer" | "stop">> => {
+  const answerOf = async (
+    question: string,
+    { signal, ...format }: QuestionOptions,
+  ): Promise<Pick<Answer, "answer" | "stop">> => {
     try {
-      const { text, stop = "answered" } = await ask(trial, subject.agent, { question, ...format, history: [...history] }, undefined, signal);
+      const { text, stop = "answered" } = await ask(
+        trial,
+        subject.agent,
+        { question, ...format, history: [...history] },
+        undefined,
+        signal,
+      );
       if (stop !== "answered") return { answer: null, stop };
       history.push({ role: "user", text: question }, { role: "assistant", text, toolCalls: [] });
       return { answer: redactor.text(text), stop };
@@ -89,6 +109,10 @@ export async function openChat(services: Services, program: LoadedProgram, optio
       const answer = await answerOf(question, questionOptions);
       return { ...answer, ...trial.tally.figures(), ms: Math.round(trial.stopwatch.ms - startedAt) };
     },
-    close: () => (closing ??= trial.close().finally(unlock).finally(() => session.close())),
+    close: () =>
+      (closing ??= trial
+        .close()
+        .finally(unlock)
+        .finally(() => session.close())),
   };
 }

@@ -12,10 +12,19 @@ import { Session } from "./session.js";
 import { serverUsesOf, type Subject, subjectOf } from "./subject.js";
 
 /** Starts a program's servers, and reports what is wrong with them and what its providers would refuse in their tools. */
-export async function checkConnections(services: Services, program: LoadedProgram, signal?: AbortSignal): Promise<Diagnostic[]> {
+export async function checkConnections(
+  services: Services,
+  program: LoadedProgram,
+  signal?: AbortSignal,
+): Promise<Diagnostic[]> {
   const session = new Session(services, { signal, isStored: false });
   try {
-    const requirements = new Requirements(session, { agentModels: false, agentTools: true, judges: false, lookUps: false });
+    const requirements = new Requirements(session, {
+      agentModels: false,
+      agentTools: true,
+      judges: false,
+      lookUps: false,
+    });
     const hasTasks = program.benchmarks.some(({ tasks }) => tasks.length > 0);
     const assignments = hasTasks ? planRun([program], {}).assignments : [];
     assignments.forEach((assignment) => requirements.addAssignment(assignment));
@@ -27,7 +36,9 @@ export async function checkConnections(services: Services, program: LoadedProgra
     const missing = requirements.finish();
     if (missing.length > 0) return missing;
     const found = await startServers(session);
-    const combinations = new Map([...assignments, ...agents].map((use) => [JSON.stringify([use.subject.agent, use.uses]), use]));
+    const combinations = new Map(
+      [...assignments, ...agents].map((use) => [JSON.stringify([use.subject.agent, use.uses]), use]),
+    );
     for (const { subject, uses } of combinations.values()) found.push(...(await reviewTools(session, subject, uses)));
     const distinct = new Map(found.map((diagnostic) => [diagnostic.message, diagnostic]));
     return session.effects.redactor.record([...distinct.values()]);
@@ -42,7 +53,9 @@ async function startServers({ servers }: Session): Promise<Diagnostic[]> {
       try {
         const handle = await servers.handle(server.program, server.plan.name);
         const message = `The optional server \`${server.plan.name}\` did not start.`;
-        return handle ? missingTools(server, handle) : [{ severity: "warning", code: "server-failed", message, ...locationOf(server) }];
+        return handle
+          ? missingTools(server, handle)
+          : [{ severity: "warning", code: "server-failed", message, ...locationOf(server) }];
       } catch (error) {
         return [{ severity: "error", ...toErrorRecord(error, "server-failed"), ...locationOf(server) }];
       }
@@ -51,7 +64,11 @@ async function startServers({ servers }: Session): Promise<Diagnostic[]> {
   return found.flat();
 }
 
-async function reviewTools(session: Session, { program, llms }: Subject, uses: readonly ServerUse[]): Promise<Diagnostic[]> {
+async function reviewTools(
+  session: Session,
+  { program, llms }: Subject,
+  uses: readonly ServerUse[],
+): Promise<Diagnostic[]> {
   const tools = [];
   for (const use of new Map(uses.map((use) => [use.name, use])).values()) {
     const handle = await session.servers.handle(program, use.name).catch(() => undefined);
@@ -62,7 +79,9 @@ async function reviewTools(session: Session, { program, llms }: Subject, uses: r
   const schemas = tools.map((tool, index) => ({ ...tool, name: names[index] ?? tool.name }));
   const renamed = tools.flatMap(({ server, name }, index) => {
     const message = `Providers would refuse the name \`${server}__${name}\`, or it is taken, so models see it as \`${names[index]}\`.`;
-    return names[index] === `${server}__${name}` ? [] : [{ severity: "warning" as const, code: "tool-renamed", message }];
+    return names[index] === `${server}__${name}`
+      ? []
+      : [{ severity: "warning" as const, code: "tool-renamed", message }];
   });
   return llms.flatMap((name) => {
     const location = program.llms.get(name)?.location;

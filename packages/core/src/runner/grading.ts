@@ -25,7 +25,12 @@ function describe({ func, op = "", desc }: Check): Pick<CheckResult, "func" | "o
 }
 
 /** A trial with no answer to grade. */
-export function ungraded({ task }: Assignment, stop: string, error: ErrorRecord | undefined, why = `The agent stopped: ${stop}.`): Grade {
+export function ungraded(
+  { task }: Assignment,
+  stop: string,
+  error: ErrorRecord | undefined,
+  why = `The agent stopped: ${stop}.`,
+): Grade {
   const status: Status = error ? "errored" : "failed";
   const reason = error ? "There was no answer to grade." : why;
   const checks = task.checks.map((check) => ({ ...describe(check), status, reason }));
@@ -33,7 +38,12 @@ export function ungraded({ task }: Assignment, stop: string, error: ErrorRecord 
 }
 
 /** Runs every check, in order, whatever the earlier ones found. */
-export async function grade(trial: TrialEffects, assignment: Assignment, answer: string, signal: AbortSignal): Promise<Grade> {
+export async function grade(
+  trial: TrialEffects,
+  assignment: Assignment,
+  answer: string,
+  signal: AbortSignal,
+): Promise<Grade> {
   const checks: CheckResult[] = [];
   let error: ErrorRecord | undefined;
   for (const check of assignment.task.checks) {
@@ -47,23 +57,40 @@ export async function grade(trial: TrialEffects, assignment: Assignment, answer:
   }
   const hasPassed = checks.every(({ status }) => status === "passed");
   error ??= hasPassed ? undefined : (trial.tally.fault ?? missingSecrets(trial, answer));
-  return { status: hasPassed ? "passed" : error ? "errored" : "failed", stop: "answered", answer, checks, error: error ?? null };
+  return {
+    status: hasPassed ? "passed" : error ? "errored" : "failed",
+    stop: "answered",
+    answer,
+    checks,
+    error: error ?? null,
+  };
 }
 
 /** A stored answer that still holds placeholders may have failed only because of them. */
 function missingSecrets({ setting }: TrialEffects, answer: string): ErrorRecord | undefined {
   const names = setting.playback ? placeholdersIn(answer) : [];
   if (names.length === 0) return undefined;
-  return { code: "unset-variable", message: `The stored answer holds secrets that are not set here: ${names.join(", ")}.` };
+  return {
+    code: "unset-variable",
+    message: `The stored answer holds secrets that are not set here: ${names.join(", ")}.`,
+  };
 }
 
-async function runCheck(trial: TrialEffects, assignment: Assignment, check: Check, answer: string, signal: AbortSignal): Promise<Verdict> {
+async function runCheck(
+  trial: TrialEffects,
+  assignment: Assignment,
+  check: Check,
+  answer: string,
+  signal: AbortSignal,
+): Promise<Verdict> {
   const { registry } = assignment.suite.program;
   const isPlugins = registry.find("ops", check.op ?? "") !== undefined;
   const limit = isPlugins ? childController(signal) : undefined;
-  const cancel = limit && trial.stopwatch.alarm(CHECK_LIMIT_SECONDS * 1000, () =>
-    limit.abort(new AlidadeError("check-timeout", `\`${check.op}\` gave no verdict in ${CHECK_LIMIT_SECONDS} s.`)),
-  );
+  const cancel =
+    limit &&
+    trial.stopwatch.alarm(CHECK_LIMIT_SECONDS * 1000, () =>
+      limit.abort(new AlidadeError("check-timeout", `\`${check.op}\` gave no verdict in ${CHECK_LIMIT_SECONDS} s.`)),
+    );
   try {
     const run = compiled.get(check) ?? compileCheck(check, guardedExtensions(registry));
     compiled.set(check, run);

@@ -19,7 +19,10 @@ function stopIfStuck<T>(name: string, work: () => T): T {
     return script.runInContext(context, { timeout: SYNCHRONOUS_LIMIT_MS }) as T;
   } catch (error) {
     if ((error as NodeJS.ErrnoException | undefined)?.code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-    throw new AlidadeError("check-timeout", `\`${name}\` ran for ${SYNCHRONOUS_LIMIT_MS / 1000} s without yielding, and was stopped.`);
+    throw new AlidadeError(
+      "check-timeout",
+      `\`${name}\` ran for ${SYNCHRONOUS_LIMIT_MS / 1000} s without yielding, and was stopped.`,
+    );
   } finally {
     context.work = undefined;
   }
@@ -30,10 +33,15 @@ const guarded = new WeakMap<Registry, Extensions<CheckContext>>();
 /** The plugins' functions and ops, unable to hang the run. */
 export function guardedExtensions(registry: Registry): Extensions<CheckContext> {
   const { functions, ops } = registry.catalog;
-  const extensions = guarded.get(registry) ?? {
-    functions: functions.map((step) => ({ ...step, run: (...args) => stopIfStuck(step.name, () => step.run(...args)) })),
-    ops: ops.map((op) => ({ ...op, run: (...args) => stopIfStuck(op.name, () => op.run(...args)) })),
-  } satisfies Extensions<CheckContext>;
+  const extensions =
+    guarded.get(registry) ??
+    ({
+      functions: functions.map((step) => ({
+        ...step,
+        run: (...args) => stopIfStuck(step.name, () => step.run(...args)),
+      })),
+      ops: ops.map((op) => ({ ...op, run: (...args) => stopIfStuck(op.name, () => op.run(...args)) })),
+    } satisfies Extensions<CheckContext>);
   guarded.set(registry, extensions);
   return extensions;
 }

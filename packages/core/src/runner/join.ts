@@ -27,14 +27,22 @@ export interface JoinedRun {
   close(): Promise<void>;
 }
 
-export async function joinRun(services: Services, run: RunRecord, programs: readonly LoadedProgram[], asked: JoinOptions): Promise<JoinedRun> {
+export async function joinRun(
+  services: Services,
+  run: RunRecord,
+  programs: readonly LoadedProgram[],
+  asked: JoinOptions,
+): Promise<JoinedRun> {
   const plan = planRun(programs, inheritOptions(asked, run.header.invocation));
   const store = await services.store.open();
   const session = new Session(services, { ...asked, isStored: true }, run.id);
   try {
     await getReady(session, plan, ALL_LIVE, { limit: asked.maxCost, spent: run.spent });
     const changes = changesSince(await store.provenance(run.id), await provenanceOf(session, plan));
-    if (changes) throw new AlidadeError("spec-differs", `This worker's inputs differ from those of run ${run.id}.${changes}`, { fatal: true });
+    if (changes)
+      throw new AlidadeError("spec-differs", `This worker's inputs differ from those of run ${run.id}.${changes}`, {
+        fatal: true,
+      });
     await session.open();
   } catch (error) {
     await session.close();
@@ -48,7 +56,8 @@ export async function joinRun(services: Services, run: RunRecord, programs: read
   const settled = async (id: string): Promise<TrialResult | undefined> => {
     let latest: TrialResult | undefined;
     for await (const event of store.events(run.id, { trial: id, types: ["trial.end"] })) {
-      if (event.type === "trial.end" && (event.result.status !== "errored" || event.cursor > startedAt)) latest = event.result;
+      if (event.type === "trial.end" && (event.result.status !== "errored" || event.cursor > startedAt))
+        latest = event.result;
     }
     return latest;
   };
@@ -58,7 +67,10 @@ export async function joinRun(services: Services, run: RunRecord, programs: read
     },
     async runTrial(id) {
       const trial = trials.get(id);
-      if (!trial) throw new AlidadeError("spec-differs", `This worker's spec has no trial ${id} of run ${run.id}.`, { fatal: true });
+      if (!trial)
+        throw new AlidadeError("spec-differs", `This worker's spec has no trial ${id} of run ${run.id}.`, {
+          fatal: true,
+        });
       const tries = await storedTries(session, id);
       const lastTry = tries.at(-1);
       if (lastTry) await cleanUpAfterCrash(session, trial, lastTry);

@@ -34,7 +34,10 @@ export function withModel(program: LoadedProgram, model: string, replaced: Itera
     const isSameType = declared.type === type;
     if (isSameType && declared.config.model_name === wanted.config.model_name) continue;
     const endpoint = isSameType ? Object.entries(declared.config).filter(([key]) => ENDPOINT_KEY.test(key)) : [];
-    const configured = configureLlm(program, { ...wanted, config: { ...Object.fromEntries(endpoint), ...wanted.config } });
+    const configured = configureLlm(program, {
+      ...wanted,
+      config: { ...Object.fromEntries(endpoint), ...wanted.config },
+    });
     const text = JSON.stringify(endpoint);
     const variables = isSameType ? declared.variables.filter((use) => use.isSet || text.includes(use.name)) : [];
     llms.set(name, { ...configured, name, variables, location: declared.location } satisfies LlmDeclaration);

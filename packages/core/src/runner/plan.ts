@@ -60,7 +60,8 @@ function invalid(code: string, message: string): AlidadeError {
 export function planRun(programs: readonly LoadedProgram[], options: RunOptions): Plan {
   for (const key of ["repeat", "concurrency", "tokenLimit"] as const) {
     const value = options[key] ?? 1;
-    if (!Number.isInteger(value) || value < 1) throw invalid("invalid-option", `\`${key}\` must be a whole number above 0.`);
+    if (!Number.isInteger(value) || value < 1)
+      throw invalid("invalid-option", `\`${key}\` must be a whole number above 0.`);
   }
   const suites = suitesOf(programs, options).filter(({ tasks }) => tasks.length > 0);
   if (suites.length === 0) throw nothingToRun(programs, options.tasks);
@@ -87,7 +88,8 @@ function suitesOf(programs: readonly LoadedProgram[], options: RunOptions): Suit
   const models = options.models?.length ? [...new Set(options.models)] : [undefined];
   const taken = new Set<string>();
   return programs.flatMap((program) => {
-    if (program.benchmarks.length === 0) throw invalid("no-benchmark", `${program.file} has no \`benchmark\` document.`);
+    if (program.benchmarks.length === 0)
+      throw invalid("no-benchmark", `${program.file} has no \`benchmark\` document.`);
     return program.benchmarks.map((benchmark) => {
       let name = benchmark.name;
       for (let count = 2; taken.has(name); count++) name = `${benchmark.name}-${count}`;
@@ -112,7 +114,10 @@ function suitesOf(programs: readonly LoadedProgram[], options: RunOptions): Suit
 
 function taskFilter(globs: readonly string[] | undefined): (task: Task) => boolean {
   if (!globs?.length) return () => true;
-  const matches = picomatch(globs.map((glob) => glob.replace(/^\.\//, "")), { dot: true });
+  const matches = picomatch(
+    globs.map((glob) => glob.replace(/^\.\//, "")),
+    { dot: true },
+  );
   return ({ id }) => {
     const file = id.replace(/#\d+$/, "");
     const names = [id, file, basename(id), basename(file), basename(file).replace(/\.\w+$/, "")];

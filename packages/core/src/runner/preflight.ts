@@ -50,7 +50,10 @@ export async function checkServers(session: Session): Promise<void> {
       return missingTools(server, handle);
     }),
   );
-  refuseIfAny(problems.flat(), servers.all.map(({ program }) => program));
+  refuseIfAny(
+    problems.flat(),
+    servers.all.map(({ program }) => program),
+  );
 }
 
 /** Loads SDKs and prices while the servers start. A failure shows again, where it matters, at the first call. */
@@ -58,9 +61,15 @@ export function warmUp({ liveModels }: Requirements): void {
   for (const model of liveModels) void Promise.allSettled([model.client(), model.price()]);
 }
 
-export async function setBudget(session: Session, { liveModels }: Requirements, limit: number | undefined, spent: number | null): Promise<void> {
+export async function setBudget(
+  session: Session,
+  { liveModels }: Requirements,
+  limit: number | undefined,
+  spent: number | null,
+): Promise<void> {
   if (limit === undefined) return;
-  const refuse = (code: string, message: string): AlidadeError => new AlidadeError(code, message, { invalidInput: true });
+  const refuse = (code: string, message: string): AlidadeError =>
+    new AlidadeError(code, message, { invalidInput: true });
   if (!(limit >= 0)) throw refuse("invalid-option", "The cost limit must be a number of dollars, 0 or more.");
   for (const model of liveModels) {
     if (await model.price()) continue;
@@ -69,6 +78,7 @@ export async function setBudget(session: Session, { liveModels }: Requirements, 
       `A cost limit needs the price of \`${model.identity.model}\`, which is unknown. Give its \`llm\` document \`price: {input: …, output: …}\`, in dollars per million tokens.`,
     );
   }
-  if (spent === null) throw refuse("unknown-price", "What this run has spent so far is unknown, so it cannot take a cost limit.");
+  if (spent === null)
+    throw refuse("unknown-price", "What this run has spent so far is unknown, so it cannot take a cost limit.");
   session.effects.budget = session.services.coordination.budget({ runId: session.runId, limit, spent });
 }

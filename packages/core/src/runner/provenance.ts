@@ -37,12 +37,20 @@ function addSuite(provenance: Provenance, session: Session, suite: Suite, judges
   const addLlm = (from: LoadedProgram, choice: NonNullable<Suite["judge"]>, suffix: string): void => {
     const { definition, identity, settings, name: llm } = session.effects.models.get(from, choice);
     const { provider, model } = identity;
-    provenance.llms[`${name}/${llm}${suffix}`] = { type: definition.type, provider, model, config: portable(settings, keys) };
+    provenance.llms[`${name}/${llm}${suffix}`] = {
+      type: definition.type,
+      provider,
+      model,
+      config: portable(settings, keys),
+    };
   };
   for (const subject of subjects) {
     for (const llm of subject.llms) addLlm(subject.program, llm, subject.label.slice(subject.agent.length));
     for (const { name: member, type, config, settings, graph, kind } of subject.members) {
-      provenance.agents[`${name}/${member}`] = portable({ type, config, settings, ...(kind === "workflow" && { graph }) }, keys);
+      provenance.agents[`${name}/${member}`] = portable(
+        { type, config, settings, ...(kind === "workflow" && { graph }) },
+        keys,
+      );
     }
   }
   for (const judge of judges) if (judge) addLlm(program, judge, " (judge)");
@@ -54,16 +62,33 @@ function addSuite(provenance: Provenance, session: Session, suite: Suite, judges
 
 /** What determines the plan's results. Servers that were not started have only their launch. */
 export async function provenanceOf(session: Session, plan: Plan): Promise<Provenance> {
-  const provenance: Provenance = { alidade: VERSION, llms: {}, agents: {}, benchmarks: {}, tasks: {}, plugins: {}, servers: {} };
+  const provenance: Provenance = {
+    alidade: VERSION,
+    llms: {},
+    agents: {},
+    benchmarks: {},
+    tasks: {},
+    plugins: {},
+    servers: {},
+  };
   for (const suite of plan.suites) {
-    const judges = plan.assignments.flatMap((assignment) => (assignment.suite === suite ? assignment.needs.judges : []));
+    const judges = plan.assignments.flatMap((assignment) =>
+      assignment.suite === suite ? assignment.needs.judges : [],
+    );
     addSuite(provenance, session, suite, new Set(judges));
   }
   for (const { program, plan: server, started } of session.servers.all) {
     const handle = await started?.catch(() => undefined);
-    const launch = server.declaration?.source ?? (server.definition && "launch" in server.definition ? server.definition.launch : undefined);
-    const entry = portable({ launch, version: handle?.profile?.version, toolsHash: handle?.profile?.toolsHash }, keysFor(session, program));
-    const isTaken = server.name in provenance.servers && canonicalJson({ ...provenance.servers[server.name], isolation: undefined }) !== canonicalJson(entry);
+    const launch =
+      server.declaration?.source ??
+      (server.definition && "launch" in server.definition ? server.definition.launch : undefined);
+    const entry = portable(
+      { launch, version: handle?.profile?.version, toolsHash: handle?.profile?.toolsHash },
+      keysFor(session, program),
+    );
+    const isTaken =
+      server.name in provenance.servers &&
+      canonicalJson({ ...provenance.servers[server.name], isolation: undefined }) !== canonicalJson(entry);
     const name = isTaken ? `${program.benchmarks[0]?.name}/${server.name}` : server.name;
     provenance.servers[name] = { ...entry, ...(handle && { isolation: handle.isolation }) };
   }
@@ -98,7 +123,10 @@ export function inheritOptions<Options extends RunOptions>(options: Options, ear
   };
 }
 
-export function describePlan(session: Session, plan: Plan): Pick<RunHeader, "benchmarks" | "agents" | "notes" | "planned"> {
+export function describePlan(
+  session: Session,
+  plan: Plan,
+): Pick<RunHeader, "benchmarks" | "agents" | "notes" | "planned"> {
   const models = new Map<string, Set<string>>();
   const notes = new Set<string>();
   for (const { label, program, llms } of plan.suites.flatMap(({ subjects }) => subjects)) {

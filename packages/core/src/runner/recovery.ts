@@ -34,7 +34,11 @@ function has(events: readonly JournalEvent[], ...types: JournalEvent["type"][]):
 }
 
 /** Runs the cleanups of a try that died before it could. */
-export async function cleanUpAfterCrash(session: Session, planned: PlannedTrial, lastTry: readonly JournalEvent[]): Promise<void> {
+export async function cleanUpAfterCrash(
+  session: Session,
+  planned: PlannedTrial,
+  lastTry: readonly JournalEvent[],
+): Promise<void> {
   const { task } = planned.assignment;
   const undos = lastTry.filter((event) => event.type === "cleanup.intent");
   const trial = openTrial(session, planned);

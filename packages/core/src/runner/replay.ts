@@ -22,19 +22,25 @@ export function replayNote({ agents }: Recording, { replay, live }: RunOptions):
 }
 
 /** Gives each trial its part of a recording, moved to this machine's folders and secrets. */
-export function replayFrom(recording: Recording, session: Session, live: RunOptions["live"]): (trial: PlannedTrial) => Memory {
+export function replayFrom(
+  recording: Recording,
+  session: Session,
+  live: RunOptions["live"],
+): (trial: PlannedTrial) => Memory {
   const redactor = (session.effects.keyRedactor = session.effects.redactor.only(recording.secrets));
   const toolsets = new Map<string, EventOf<"toolset">["tools"]>();
   return ({ identity, assignment }) => {
     const places = { project: assignment.suite.program.directory, trial: session.directoryOf(identity.id) };
-    const parse = <T>(line: string): T => redactor.restore(mapStrings(JSON.parse(line) as T, (text) => restorePlaces(text, places)));
+    const parse = <T>(line: string): T =>
+      redactor.restore(mapStrings(JSON.parse(line) as T, (text) => restorePlaces(text, places)));
     const recorded = recording.trials.get(identity.id);
     const events = recorded?.lines.map((line) => ({ ...parse<RecordedEvent>(line), ms: 0 })) ?? [];
     const rules: PlaybackRules = {
       model: live === "model" ? "live" : "strict",
       tools: live === "tools" ? "live" : "strict",
       reuse: live === "model",
-      stop: live !== "model" && recorded?.status === "failed" && recorded.stop !== "answered" ? recorded.stop : undefined,
+      stop:
+        live !== "model" && recorded?.status === "failed" && recorded.stop !== "answered" ? recorded.stop : undefined,
       advice: recorded
         ? "If the change is meant, record the run again."
         : `The recording has no attempt ${identity.attempt} of ${identity.task} by \`${identity.agent}\` in \`${identity.benchmark}\`.`,

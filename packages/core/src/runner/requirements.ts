@@ -54,7 +54,8 @@ export class Requirements {
     if (!this.#isNew(task)) return;
     this.#variables(task.variables, true);
     for (const judge of needs.judges) this.#model(original, judge, task.location, this.live.judges);
-    for (const own of needs.checks) this.#needs(own, `The op \`${own.by}\``, original, task.location, this.live.lookUps);
+    for (const own of needs.checks)
+      this.#needs(own, `The op \`${own.by}\``, original, task.location, this.live.lookUps);
     for (const own of needs.actions) {
       this.#needs(own, `The action \`${own.by}\``, original, task.location, this.live.agentTools);
     }
@@ -89,8 +90,15 @@ export class Requirements {
     // A prepare action may yet set a variable; then the launch itself tells if it did not.
     this.#variables(declaration?.variables ?? [], isNeeded && !plan.hasActions);
     const own = declaration?.source.transport === "preset" ? declaration.source.env : undefined;
-    const location = declaration?.location ?? program.benchmarks[0]?.location ?? program.agents.values().next().value?.location;
-    this.#needs(definition?.needs ?? {}, `The server \`${name}\``, { env: { ...program.env, ...own } }, location, isNeeded);
+    const location =
+      declaration?.location ?? program.benchmarks[0]?.location ?? program.agents.values().next().value?.location;
+    this.#needs(
+      definition?.needs ?? {},
+      `The server \`${name}\``,
+      { env: { ...program.env, ...own } },
+      location,
+      isNeeded,
+    );
   }
 
   #variables(uses: readonly VariableUse[], isNeeded: boolean): void {
@@ -100,7 +108,13 @@ export class Requirements {
     }
   }
 
-  #needs(needs: Needs, who: string, { env }: Pick<LoadedProgram, "env">, location: Location | undefined, isNeeded: boolean): void {
+  #needs(
+    needs: Needs,
+    who: string,
+    { env }: Pick<LoadedProgram, "env">,
+    location: Location | undefined,
+    isNeeded: boolean,
+  ): void {
     for (const { name, hint = "" } of needs.variables ?? []) {
       const names = [name].flat();
       names.forEach((one) => this.#used.add(one));
@@ -127,7 +141,8 @@ export class Requirements {
 
   /** Once for each cause, however many tasks meet it. */
   #report(cause: string, code: string, message: string, location: Location = NOWHERE): void {
-    if (!this.#problems.has(cause)) this.#problems.set(cause, { severity: "error", code, message: message.trim(), ...location });
+    if (!this.#problems.has(cause))
+      this.#problems.set(cause, { severity: "error", code, message: message.trim(), ...location });
   }
 
   #isNew(thing: unknown): boolean {

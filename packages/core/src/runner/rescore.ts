@@ -26,7 +26,12 @@ interface Source {
 }
 
 /** Grades a run's stored answers with the tasks as they are now, as a new run. The agent is never called. */
-export async function rescoreRun(services: Services, run: RunRecord, programs: readonly LoadedProgram[], asked: RescoreOptions): Promise<RunResult> {
+export async function rescoreRun(
+  services: Services,
+  run: RunRecord,
+  programs: readonly LoadedProgram[],
+  asked: RescoreOptions,
+): Promise<RunResult> {
   const { live = false, ...rest } = asked;
   const options = inheritOptions(rest, run.header.invocation);
   const plan = planRun(programs, options);
@@ -51,7 +56,8 @@ export async function rescoreRun(services: Services, run: RunRecord, programs: r
 
     const source = { runId: run.id, toolsets: storedToolsets(session, run.id), isLive: live };
     const results: TrialResult[] = [];
-    const regrade = async (trial: PlannedTrial): Promise<void> => void results.push(await rescoreTrial(session, trial, source));
+    const regrade = async (trial: PlannedTrial): Promise<void> =>
+      void results.push(await rescoreTrial(session, trial, source));
     await schedule(session, trials, regrade, { ceiling: options.concurrency, isPaced: false });
     return await endRun(session, header, results);
   } finally {
@@ -62,7 +68,10 @@ export async function rescoreRun(services: Services, run: RunRecord, programs: r
 /** The answers came from the old inputs; only the checks and judges are today's. */
 function regraded(before: Provenance, now: Provenance): Provenance {
   const isJudge = ([name]: [string, unknown]): boolean => name.endsWith(" (judge)");
-  const llms = [...Object.entries(before.llms).filter((llm) => !isJudge(llm)), ...Object.entries(now.llms).filter(isJudge)];
+  const llms = [
+    ...Object.entries(before.llms).filter((llm) => !isJudge(llm)),
+    ...Object.entries(now.llms).filter(isJudge),
+  ];
   const tasks = Object.entries(before.tasks).flatMap(([name, { input }]) => {
     const checks = now.tasks[name]?.checks;
     return checks ? [[name, { input, checks }] as const] : [];
@@ -71,18 +80,25 @@ function regraded(before: Provenance, now: Provenance): Provenance {
 }
 
 function notesOn(run: RunRecord, before: Provenance, now: Provenance, dropped: number): string[] {
-  const reworded = Object.entries(now.tasks).filter(([name, { input }]) => (before.tasks[name]?.input ?? input) !== input);
+  const reworded = Object.entries(now.tasks).filter(
+    ([name, { input }]) => (before.tasks[name]?.input ?? input) !== input,
+  );
   return [
     `These are the answers of run ${run.id}, graded again.`,
     ...(dropped > 0 ? [`Left out: ${dropped} of its trials, whose task or agent the spec no longer has.`] : []),
-    ...(reworded.length > 0 ? [`The question or set-up of ${reworded.length} of the tasks has changed since they were answered.`] : []),
+    ...(reworded.length > 0
+      ? [`The question or set-up of ${reworded.length} of the tasks has changed since they were answered.`]
+      : []),
   ];
 }
 
 async function rescoreTrial(session: Session, planned: PlannedTrial, source: Source): Promise<TrialResult> {
   const { identity, assignment } = planned;
   const tries = await storedTries(session, identity.id, source.runId);
-  const events = inNewFolder(tries.findLast((events) => events.some(({ type }) => type === "trial.end")) ?? [], session.directoryOf(identity.id));
+  const events = inNewFolder(
+    tries.findLast((events) => events.some(({ type }) => type === "trial.end")) ?? [],
+    session.directoryOf(identity.id),
+  );
   const old = events.find((event) => event.type === "trial.end")?.result as TrialResult;
   // A judge's reply may be the very reason that a check errored.
   const judgeWorked = old.checks.every(({ status }) => status !== "errored");
@@ -100,10 +116,20 @@ async function rescoreTrial(session: Session, planned: PlannedTrial, source: Sou
     for (const event of events) {
       if (event.type === "prepare.end") trial.env = { ...trial.env, ...event.variables };
       if ("call" in event) trial.nextCall = Math.max(trial.nextCall, event.call + 1);
-      if (event.path === undefined || event.type === "trial.end" || phaseOf(event.path) === "checks" || phaseOf(event.path) === "cleanup") continue;
+      if (
+        event.path === undefined ||
+        event.type === "trial.end" ||
+        phaseOf(event.path) === "checks" ||
+        phaseOf(event.path) === "cleanup"
+      )
+        continue;
       const hash = toolsetOf(event);
       if (hash) session.effects.toolsets.add(hash, (await source.toolsets(hash)) ?? []);
-      const copy: TrialEventBody = isEffect(event) ? { ...event, replayed: true } : event.type === "trial.start" ? { ...event, identity } : event;
+      const copy: TrialEventBody = isEffect(event)
+        ? { ...event, replayed: true }
+        : event.type === "trial.start"
+          ? { ...event, identity }
+          : event;
       trial.write(event.path, copy);
     }
     const outcome: Grade =
@@ -119,5 +145,7 @@ async function rescoreTrial(session: Session, planned: PlannedTrial, source: Sou
 /** Look-ups are keyed with the trial's folder hidden, so the old folder must read as the new one. */
 function inNewFolder(events: JournalEvent[], directory: string): JournalEvent[] {
   const old = events.find((event) => event.type === "trial.start")?.directory;
-  return mapStrings(events, (text) => restorePlaces(hidePlaces(text, { project: "", trial: old }), { project: "[path:project]", trial: directory }));
+  return mapStrings(events, (text) =>
+    restorePlaces(hidePlaces(text, { project: "", trial: old }), { project: "[path:project]", trial: directory }),
+  );
 }

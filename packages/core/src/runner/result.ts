@@ -4,7 +4,11 @@ import type { RunResult } from "./options.js";
 import { collect } from "./recovery.js";
 import type { Session } from "./session.js";
 
-function resultOf(run: Pick<RunResult, "runId" | "status" | "error">, header: RunHeader, trials: TrialResult[]): RunResult {
+function resultOf(
+  run: Pick<RunResult, "runId" | "status" | "error">,
+  header: RunHeader,
+  trials: TrialResult[],
+): RunResult {
   const summary = { trials: trials.length, passed: 0, failed: 0, errored: 0 };
   for (const { status } of trials) summary[status]++;
   trials.sort((a, b) => a.position - b.position || a.attempt - b.attempt);

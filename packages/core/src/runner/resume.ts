@@ -33,12 +33,20 @@ export function changesSince(stored: Provenance, now: Provenance): string {
 }
 
 /** Results from different inputs must not share a score. Returns the provenance to go on with. */
-export async function refuseIfChanged(session: Session, run: RunRecord, plan: Plan, now: Provenance): Promise<Provenance> {
+export async function refuseIfChanged(
+  session: Session,
+  run: RunRecord,
+  plan: Plan,
+  now: Provenance,
+): Promise<Provenance> {
   const stored = await (await session.services.store.open()).provenance(run.id);
   const changes = changesSince(stored, now);
   if (changes) throw refuse(run, `its inputs have changed.${changes}\nUndo that, or start a new run.`);
   if (plan.trialCount < run.header.planned) {
-    throw refuse(run, `it has ${run.header.planned} trials, and this would leave ${plan.trialCount}. \`repeat\` can only rise.`);
+    throw refuse(
+      run,
+      `it has ${run.header.planned} trials, and this would leave ${plan.trialCount}. \`repeat\` can only rise.`,
+    );
   }
   return session.error ? stored : now;
 }

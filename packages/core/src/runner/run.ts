@@ -21,12 +21,19 @@ import { Session } from "./session.js";
 import { runTrial } from "./trial.js";
 
 /** Runs the benchmarks of `programs` as one run. Invalid input throws before anything is spent or stored. */
-export async function runBenchmarks(services: Services, programs: readonly LoadedProgram[], asked: RunOptions): Promise<RunResult> {
+export async function runBenchmarks(
+  services: Services,
+  programs: readonly LoadedProgram[],
+  asked: RunOptions,
+): Promise<RunResult> {
   refuseContradictions(asked);
   const { cwd } = services.environment;
   const earlier = asked.resume === undefined ? undefined : await (await services.store.open()).run(asked.resume);
   if (earlier) refuseUnlessLive(earlier);
-  const recording = asked.replay === undefined ? undefined : await (await import("../recording/read.js")).readRecording(resolve(cwd, asked.replay), asked.replay);
+  const recording =
+    asked.replay === undefined
+      ? undefined
+      : await (await import("../recording/read.js")).readRecording(resolve(cwd, asked.replay), asked.replay);
   const options = inheritOptions(asked, earlier?.header.invocation ?? recording?.options ?? {});
   const plan = planRun(programs, options);
   const session = new Session(services, { ...options, isStored: true }, earlier?.id);
@@ -55,26 +62,48 @@ function refuseContradictions({ resume, replay, live, dispatch }: RunOptions): v
 }
 
 /** Refuses what would fail for certain, and starts what the trials will use. */
-export async function getReady(session: Session, plan: Plan, live: Live, budget: { limit: number | undefined; spent: number | null }): Promise<void> {
+export async function getReady(
+  session: Session,
+  plan: Plan,
+  live: Live,
+  budget: { limit: number | undefined; spent: number | null },
+): Promise<void> {
   const requirements = new Requirements(session, live);
   for (const assignment of plan.assignments) requirements.addAssignment(assignment);
-  refuseIfAny(requirements.finish(), plan.suites.map(({ program }) => program));
+  refuseIfAny(
+    requirements.finish(),
+    plan.suites.map(({ program }) => program),
+  );
   await setBudget(session, requirements, budget.limit, budget.spent);
   const servers = live.agentTools ? checkServers(session) : undefined;
   warmUp(requirements);
   await Promise.all([servers, session.services.store.open()]);
 }
 
-async function begin(session: Session, plan: Plan, options: RunOptions, { header, earlier }: { header: RunHeader; earlier: RunRecord | undefined }): Promise<void> {
+async function begin(
+  session: Session,
+  plan: Plan,
+  options: RunOptions,
+  { header, earlier }: { header: RunHeader; earlier: RunRecord | undefined },
+): Promise<void> {
   const { record, replay, live, maxCost } = options;
-  if (record !== undefined) await (await import("../recording/write.js")).checkRecordable(resolve(header.invocation.cwd, record));
-  await getReady(session, plan, replay === undefined ? ALL_LIVE : liveSides(live), { limit: maxCost, spent: earlier ? earlier.spent : 0 });
+  if (record !== undefined)
+    await (await import("../recording/write.js")).checkRecordable(resolve(header.invocation.cwd, record));
+  await getReady(session, plan, replay === undefined ? ALL_LIVE : liveSides(live), {
+    limit: maxCost,
+    spent: earlier ? earlier.spent : 0,
+  });
   const now = await provenanceOf(session, plan);
   const provenance = earlier ? await refuseIfChanged(session, earlier, plan, now) : now;
   await session.open({ type: "run.start", header, provenance });
 }
 
-async function work(session: Session, plan: Plan, options: RunOptions, from: { earlier: RunRecord | undefined; recording: Recording | undefined }): Promise<Progress> {
+async function work(
+  session: Session,
+  plan: Plan,
+  options: RunOptions,
+  from: { earlier: RunRecord | undefined; recording: Recording | undefined },
+): Promise<Progress> {
   const progress = from.earlier ? await takeUp(session, plan) : { results: new Map(), begun: new Set<string>() };
   const { results, begun } = progress as Progress;
   function* pending(): Generator<PlannedTrial> {
@@ -86,8 +115,10 @@ async function work(session: Session, plan: Plan, options: RunOptions, from: { e
     const { runId, effects, stop } = session;
     const trials = Array.from(pending(), ({ identity }) => identity.id);
     const show = effects.journal.show.bind(effects.journal);
-    if (!effects.signal.aborted) await options.dispatch({ runId, trials, signal: effects.signal, show, stop }).catch(stop);
-    for (const result of await collect((await session.services.store.open()).trials(runId))) results.set(result.id, result);
+    if (!effects.signal.aborted)
+      await options.dispatch({ runId, trials, signal: effects.signal, show, stop }).catch(stop);
+    for (const result of await collect((await session.services.store.open()).trials(runId)))
+      results.set(result.id, result);
     return progress;
   }
   const recorded = from.recording && replayFrom(from.recording, session, options.live);
@@ -98,16 +129,23 @@ async function work(session: Session, plan: Plan, options: RunOptions, from: { e
     const result = await runTrial(session, trial, memory);
     if (result) results.set(id, result);
   };
-  await schedule(session, pending(), runOne, { ceiling: options.concurrency, isPaced: !recorded || options.live === "model" });
+  await schedule(session, pending(), runOne, {
+    ceiling: options.concurrency,
+    isPaced: !recorded || options.live === "model",
+  });
   return progress;
 }
 
 async function record(session: Session, { suites }: Plan, file: string): Promise<void> {
   if (session.status !== "finished" && existsSync(file)) {
-    return session.notice("recording-kept", `The run did not finish, so ${file} is left as it was. Resume with --record to replace it.`);
+    return session.notice(
+      "recording-kept",
+      `The run did not finish, so ${file} is left as it was. Resume with --record to replace it.`,
+    );
   }
   await session.effects.journal.flush();
-  const projectOf = (benchmark: string): string => suites.find(({ name }) => name === benchmark)?.program.directory ?? "";
+  const projectOf = (benchmark: string): string =>
+    suites.find(({ name }) => name === benchmark)?.program.directory ?? "";
   const { writeRecording } = await import("../recording/write.js");
   await writeRecording(file, await session.services.store.open(), session.runId, projectOf);
 }

@@ -55,7 +55,8 @@ export class RunServers {
       plan.hasActions ||= hasActions;
       if (use.transport === "sse") plan.gateway = use.gateway_address ?? "";
       use.tools?.forEach((tool) => server.allowListed.add(tool));
-      plan.exposedTools = use.tools && (server.demands === 0 || plan.exposedTools) ? [...server.allowListed] : undefined;
+      plan.exposedTools =
+        use.tools && (server.demands === 0 || plan.exposedTools) ? [...server.allowListed] : undefined;
       server.isOptional &&= use.optional;
       server.demands++;
     }
@@ -66,13 +67,20 @@ export class RunServers {
     const server = this.#find(program, name);
     return (server.started ??= this.pool.start(server.plan, this.run).catch((error: unknown) => {
       if (!server.isOptional || server.demands === 0) throw error;
-      this.run.notice("optional-server", `Going on without \`${name}\`, which is optional. ${(error as Error).message}`);
+      this.run.notice(
+        "optional-server",
+        `Going on without \`${name}\`, which is optional. ${(error as Error).message}`,
+      );
       return undefined;
     }));
   }
 
   /** Takes a trial's locks, always in the same order so that no two trials wait for each other. */
-  async lock(handles: readonly ServerHandle[], names: readonly string[], signal: AbortSignal): Promise<() => Promise<void>> {
+  async lock(
+    handles: readonly ServerHandle[],
+    names: readonly string[],
+    signal: AbortSignal,
+  ): Promise<() => Promise<void>> {
     const exclusive = handles.filter(({ isolation }) => isolation === "exclusive").map(({ lockKey }) => lockKey);
     const limited = [...new Set(handles)].filter(({ maxTrials }) => maxTrials !== undefined);
     const releases: (() => void | Promise<void>)[] = [];

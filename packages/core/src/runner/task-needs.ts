@@ -38,6 +38,7 @@ export function needsOf(task: Task, registry: Registry, judge: LlmChoice | undef
 }
 
 function refuseWithoutJudge({ location }: Task): never {
-  const message = "A `judge` check has no llm. Name one in its `op_args.llm`, as the benchmark's `judge`, or with --judge.";
+  const message =
+    "A `judge` check has no llm. Name one in its `op_args.llm`, as the benchmark's `judge`, or with --judge.";
   throw new DiagnosticError([{ severity: "error", code: "no-judge", message, ...location }]);
 }
