@@ -36,6 +36,11 @@ export interface Transcript {
   result: TrialResult | undefined;
 }
 
+/** Only formats that can hold no script. */
+export function isShownImage({ mediaType }: { mediaType: string }): boolean {
+  return /^image\/(?:png|jpeg|gif|webp)$/.test(mediaType);
+}
+
 type Body = Omit<TranscriptEntry, "path" | "at">;
 
 function notice(name: string, text: string, isError = false): Body {

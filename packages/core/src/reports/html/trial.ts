@@ -4,7 +4,7 @@ import { reasonOf } from "../content.js";
 import { clip, counted, formatCost, formatCount, formatDuration } from "../format.js";
 import { type Markup, markup } from "../markup.js";
 import type { TimelineRow } from "../timeline.js";
-import type { Transcript, TranscriptEntry } from "../transcript.js";
+import { isShownImage, type Transcript, type TranscriptEntry } from "../transcript.js";
 
 const LONGEST_TEXT = 20_000;
 const LONGEST_PREVIEW = 160;
@@ -34,7 +34,7 @@ function checkOf({ status, desc, func, op, reason, expected, got }: CheckResult)
 }
 
 function imageOf({ mediaType, data }: NonNullable<TranscriptEntry["images"]>[number]): Markup | false {
-  const isShown = /^image\/(?:png|jpeg|gif|webp)$/.test(mediaType) && data.length <= LARGEST_IMAGE;
+  const isShown = isShownImage({ mediaType }) && data.length <= LARGEST_IMAGE;
   return isShown && markup`<img alt="An image from the tool" src="data:${mediaType};base64,${data}">`;
 }
 
