@@ -8,6 +8,7 @@ export interface OutgoingRequest {
   redirect: Request["redirect"];
 }
 
+const STREAMED = { duplex: "half" } as const;
 const DEFAULT_HEADERS = { accept: "*/*", "accept-encoding": "gzip, deflate, br", "user-agent": "alidade" };
 
 // Services name their key headers freely (x-api-key, api-key, x-goog-api-key), so only these follow to another origin.
@@ -17,7 +18,7 @@ export async function readRequest(input: string | URL | Request, init: RequestIn
   const { body = null } = init;
   if (input instanceof Request || (body !== null && typeof body !== "string")) {
     // Request knows how to encode forms, blobs and streams.
-    const request = new Request(input, { duplex: "half", ...init });
+    const request = new Request(input, { ...STREAMED, ...init });
     const bytes = request.body ? new Uint8Array(await request.arrayBuffer()) : null;
     const signal = init.signal ?? (input instanceof Request ? input.signal : undefined);
     return describe(request.url, request, bytes, signal);

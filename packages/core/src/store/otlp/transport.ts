@@ -37,7 +37,7 @@ export function createTransport({ url, env, fetch, warn }: Destination): SpanExp
   headers.set("content-type", encoding.mediaType);
 
   const send = async (spans: ReadableSpan[]): Promise<void> => {
-    const body = encoding.serializer.serializeRequest(spans);
+    const body = encoding.serializer.serializeRequest(spans) as Uint8Array<ArrayBuffer>;
     const signal = AbortSignal.timeout(Number(setting("TIMEOUT")) || DEFAULT_TIMEOUT_MS);
     for (const waitMs of [...RETRY_WAITS_MS, undefined]) {
       const response = await fetch(url, { method: "POST", headers, body, signal });

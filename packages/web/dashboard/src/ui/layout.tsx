@@ -24,7 +24,9 @@ export function PageHead({ title, crumbs, badge, facts, children }: PageHeadProp
         {crumbs && (
           <nav className="crumbs" aria-label="Breadcrumbs">
             {crumbs.map(({ label, href }) => (
-              <Link key={href} href={href}>{label}</Link>
+              <Link key={href} href={href}>
+                {label}
+              </Link>
             ))}
           </nav>
         )}
@@ -61,7 +63,9 @@ export function Card({ title, aside, className = "", children }: CardProps): Rea
   return (
     <section className={`card ${className}`} aria-labelledby={id}>
       <header>
-        <h2 id={id} className="clipped">{title}</h2>
+        <h2 id={id} className="clipped">
+          {title}
+        </h2>
         {typeof aside === "string" ? <span className="muted small">{aside}</span> : aside}
       </header>
       {children}
@@ -74,7 +78,9 @@ export function Tabs({ tabs }: { tabs: Destination[] }): ReactNode {
   return (
     <nav className="tabs" aria-label="Views">
       {tabs.map(({ label, href }) => (
-        <Link key={href} href={href} aria-current={href === path ? "page" : undefined}>{label}</Link>
+        <Link key={href} href={href} aria-current={href === path ? "page" : undefined}>
+          {label}
+        </Link>
       ))}
     </nav>
   );
@@ -114,7 +120,9 @@ export function DataTable<Row>({ columns, rows, keyOf }: DataTableProps<Row>): R
         <thead>
           <tr>
             {shown.map(({ title, className }, at) => (
-              <th key={at} scope="col" className={className}>{title}</th>
+              <th key={at} scope="col" className={className}>
+                {title}
+              </th>
             ))}
           </tr>
         </thead>
@@ -122,7 +130,9 @@ export function DataTable<Row>({ columns, rows, keyOf }: DataTableProps<Row>): R
           {rows.map((row, index) => (
             <tr key={keyOf?.(row) ?? index}>
               {shown.map(({ cell, className }, at) => (
-                <td key={at} className={className}>{cell(row, index)}</td>
+                <td key={at} className={className}>
+                  {cell(row, index)}
+                </td>
               ))}
             </tr>
           ))}
@@ -138,7 +148,11 @@ export function ReportTable({ table: { title, columns, rows } }: { table: Table 
     <Card title={title}>
       <DataTable
         rows={rows}
-        columns={columns.map((name, at) => ({ title: name, className: at > 0 ? "number" : "", cell: (row) => row[at] }))}
+        columns={columns.map((name, at) => ({
+          title: name,
+          className: at > 0 ? "number" : "",
+          cell: (row: string[]) => row[at],
+        }))}
       />
     </Card>
   );
