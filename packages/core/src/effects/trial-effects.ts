@@ -53,6 +53,8 @@ export class TrialEffects implements TrialPlace {
   /** Calls that may write and have not come back. Cleanups wait for them. */
   readonly writes = new Set<Promise<unknown>>();
   env: Variables;
+  /** The part of `env` that prepare actions handed back. */
+  prepared: Record<string, string> = {};
   nextCall = 0;
   readonly #shared = new Map<string, unknown>();
   readonly #releases: (() => void | Promise<void>)[] = [];
@@ -72,6 +74,11 @@ export class TrialEffects implements TrialPlace {
     this.tally = new Tally();
     this.calls.length = 0;
     for (const key of this.#shared.keys()) if (key.startsWith("lookup ")) this.#shared.delete(key);
+  }
+
+  adopt(variables: Record<string, string>): void {
+    this.prepared = { ...this.prepared, ...variables };
+    this.env = { ...this.env, ...variables };
   }
 
   write(path: string, body: TrialEventBody): void {

@@ -26,6 +26,7 @@ function exampleHost(env: Variables): NonNullable<CompileInputs["exampleHost"]> 
   return ({ id, category, question, directory }, refuse): CheckContext => ({
     signal: new AbortController().signal,
     env,
+    prepared: {},
     task: { id, category, question, directory },
     // Named so that a judge goes on to ask, which is what leaves its check out.
     judge: "judge",

@@ -9,6 +9,8 @@ export interface TrialContext {
   signal: AbortSignal;
   /** The spec's variables, with those that prepare actions handed back. */
   env: Variables;
+  /** Only those that prepare actions handed back. */
+  prepared: Readonly<Record<string, string>>;
   task: { id: string; category: string; question: string; directory: string };
   /** The trial's own folder, `{{trial.dir}}`, created at first use and removed after cleanup. */
   trialDirectory: () => string;

@@ -11,7 +11,8 @@ import { textOf } from "../model/messages.js";
 import type { ActionContext, Trigger } from "../plugin/checks-and-actions.js";
 import { triggersOf } from "./calls.js";
 import { trialContext } from "./contexts.js";
-import { findCleanup } from "./task-needs.js";
+import type { Assignment } from "./plan.js";
+import { findCleanup, preparesOf } from "./task-needs.js";
 
 const CLEANUP_LIMIT_MS = 600_000;
 
@@ -28,18 +29,23 @@ function actionContext(scope: TrialScope, task: Task): ActionContext {
 /** Gives a trial the variables that a prepare action handed back. */
 export function adoptVariables(trial: TrialEffects, name: string, variables: Record<string, string>): void {
   learnSecrets(trial.run.redactor, variables, () => true);
-  trial.env = { ...trial.env, ...variables };
+  trial.adopt(variables);
   trial.write("prepare", { type: "prepare.end", name, variables });
 }
 
 /** Stops at the first action that fails. `undos` gains what must be undone even then. */
-export async function prepare(trial: TrialEffects, task: Task, undos: Undo[], signal: AbortSignal): Promise<void> {
+export async function prepare(
+  trial: TrialEffects,
+  { task, needs }: Assignment,
+  undos: Undo[],
+  signal: AbortSignal,
+): Promise<void> {
   const scope = new TrialScope(trial, "prepare", signal);
   const undoWith = async (name: string, args: Undo["args"]): Promise<void> => {
     undos.push({ name, args });
     await trial.commit(scope.path, { type: "cleanup.intent", name, args });
   };
-  for (const { name, args } of task.prepares) {
+  for (const { name, args } of preparesOf(task, needs)) {
     const action = scope.registry.get("prepares", name);
     await trial.commit(scope.path, { type: "prepare.start", name });
     try {

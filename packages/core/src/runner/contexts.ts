@@ -12,6 +12,7 @@ export function trialContext(scope: TrialScope, task: Task, { isLookUp }: { isLo
   return {
     signal,
     env: trial.env,
+    prepared: trial.prepared,
     task: { id, category, question, directory },
     trialDirectory: trial.directory,
     callTool(server, tool, args) {

@@ -49,7 +49,7 @@ export async function cleanUpAfterCrash(
   const unlock = await lockFor(session, planned.assignment, session.effects.signal);
   for (const event of lastTry) {
     if (event.type === "tool" || event.type === "tool.intent") trial.calls.push(event);
-    if (event.type === "prepare.end") trial.env = { ...trial.env, ...event.variables };
+    if (event.type === "prepare.end") trial.adopt(event.variables);
     if ("call" in event) trial.nextCall = Math.max(trial.nextCall, event.call + 1);
   }
   learnSecrets(session.effects.redactor, trial.env, () => false);

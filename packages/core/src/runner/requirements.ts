@@ -122,9 +122,11 @@ export class Requirements {
       const message = `${who} needs \`${names.join("` or `")}\`. ${HOW_TO_SET} ${hint}`;
       this.#report(names.join(), "unset-variable", message, location);
     }
-    for (const { command, hint = "" } of needs.programs ?? []) {
+    for (const { command: usual, variable = "", hint = "" } of needs.programs ?? []) {
+      const command = env[variable] || usual;
       if (!isNeeded || !this.#isNew(command) || which.sync(command, { path: env.PATH, nothrow: true })) continue;
-      this.#report(command, "missing-program", `${who} needs \`${command}\`, which is not on PATH. ${hint}`, location);
+      const problem = env[variable] ? `which \`${variable}\` names, but that is no program` : "which is not on PATH";
+      this.#report(command, "missing-program", `${who} needs \`${command}\`, ${problem}. ${hint}`, location);
     }
   }
 

@@ -114,7 +114,7 @@ async function rescoreTrial(session: Session, planned: PlannedTrial, source: Sou
   const unlock = source.isLive ? await lockFor(session, { ...assignment, uses: [] }, signal) : undefined;
   try {
     for (const event of events) {
-      if (event.type === "prepare.end") trial.env = { ...trial.env, ...event.variables };
+      if (event.type === "prepare.end") trial.adopt(event.variables);
       if ("call" in event) trial.nextCall = Math.max(trial.nextCall, event.call + 1);
       if (
         event.path === undefined ||

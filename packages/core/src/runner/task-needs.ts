@@ -1,5 +1,5 @@
 import { DiagnosticError, readOperands } from "@alidade/dsl";
-import type { Cleanup, LlmChoice, Needs, Task } from "@alidade/dsl/spec";
+import type { ActionSignature, Cleanup, LlmChoice, Needs, Task } from "@alidade/dsl/spec";
 
 import type { CleanupDefinition } from "../plugin/checks-and-actions.js";
 import type { Registry } from "../plugin/registry.js";
@@ -29,12 +29,28 @@ export function needsOf(task: Task, registry: Registry, judge: LlmChoice | undef
     if (check.llms?.length) needs.judges.push(...check.llms);
     else if (own.judge || op.name === "judge") needs.judges.push(judge ?? own.judge ?? refuseWithoutJudge(task));
   }
-  for (const { name } of task.prepares) needs.actions.push({ ...registry.find("prepares", name)?.needs, by: name });
+  for (const { name, args } of preparesOf(task, needs)) {
+    needs.actions.push({ ...actionNeeds(registry.find("prepares", name), args), by: name });
+  }
   for (const cleanup of task.cleanups) {
     const definition = findCleanup(registry, cleanup);
-    needs.actions.push({ ...(definition ? definition.needs : { servers: [cleanup.server] }), by: cleanup.name });
+    needs.actions.push({
+      ...(definition ? actionNeeds(definition, cleanup.args) : { servers: [cleanup.server] }),
+      by: cleanup.name,
+    });
   }
   return needs;
+}
+
+/** The prepare actions that the task's checks rely on, each once, and then its own. */
+export function preparesOf(task: Task, { checks }: TaskNeeds): Task["prepares"] {
+  const implied = checks.flatMap(({ prepares = [] }) => prepares);
+  return [...new Map(implied.map((action) => [JSON.stringify(action), action])).values(), ...task.prepares];
+}
+
+function actionNeeds(action: ActionSignature | undefined, args: unknown): Needs {
+  const parsed = action?.needsFor && action.args?.safeParse(args);
+  return { ...action?.needs, ...(parsed?.success && action?.needsFor?.(parsed.data)) };
 }
 
 function refuseWithoutJudge({ location }: Task): never {

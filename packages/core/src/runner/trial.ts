@@ -72,7 +72,7 @@ export async function runTrial(
   try {
     const outcome = await attempt(trial, assignment, async () => {
       if (!isReal) return memory.prepared.forEach(({ name, variables }) => adoptVariables(trial, name, variables));
-      await prepare(trial, task, undos, signal);
+      await prepare(trial, assignment, undos, signal);
       // A server of the trial's own starts now, while the first model call is on its way.
       for (const use of assignment.uses) trial.session(use).catch(() => undefined);
     });

@@ -2,17 +2,21 @@ import type * as z from "zod";
 
 import type { Graph, LowerContext } from "../graph/index.js";
 import type { FunctionDefinition, OpDefinition } from "../pipeline/signatures.js";
+import type { ValueRecord } from "../value.js";
 import type { LlmChoice } from "./program.js";
 
 /** What must be at hand before a token is spent. */
 export interface Needs {
   /** `name` may list alternatives. `hint` says how to get one. */
   variables?: readonly { name: string | readonly string[]; hint?: string }[];
-  programs?: readonly { command: string; hint?: string }[];
+  /** `variable`, when it is set, gives the program in place of `command`. */
+  programs?: readonly { command: string; variable?: string; hint?: string }[];
   /** Servers whose tools a check or an action calls. */
   servers?: readonly string[];
   /** Names of locks to hold for the whole trial, for outside state that no server stands for. */
   locks?: readonly string[];
+  /** Prepare actions that a check relies on. Each runs once, before the task's own. */
+  prepares?: readonly { name: string; args: ValueRecord }[];
   /** The model that a judge uses when the benchmark names none. */
   judge?: LlmChoice;
 }
@@ -48,6 +52,8 @@ export interface ActionSignature<Args = unknown> {
   description?: string;
   args?: z.ZodType<Args>;
   needs?: Needs;
+  /** Further needs, from arguments in which a cleanup's expressions are still text. */
+  needsFor?(args: Args): Needs;
 }
 
 /** Everything that specs and tasks may name. */

@@ -1,4 +1,6 @@
 import type { CleanupDefinition, PrepareDefinition } from "@alidade/core";
 
-export const prepares: readonly PrepareDefinition[] = [];
-export const cleanups: readonly CleanupDefinition[] = [];
+import { commandCleanup, commandPrepare } from "./command.js";
+
+export const prepares: readonly PrepareDefinition[] = [commandPrepare];
+export const cleanups: readonly CleanupDefinition[] = [commandCleanup];

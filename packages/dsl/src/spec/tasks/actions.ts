@@ -45,6 +45,11 @@ export function readCleanup(site: Site, context: Context): Cleanup | undefined {
   const actions = context.catalog.cleanups.filter((known) => (known.server ?? server) === server);
   const named = actions.filter((known) => known.name === name);
   const action = named.find((known) => known.server) ?? named[0];
+  if (server === "" && (tool !== "" || !action)) {
+    const why = action ? `that \`${tool}\` belongs to` : `that has the tool \`${name}\`, or a plugin's cleanup action`;
+    site.report({ severity: "error", code: "missing-key", message: `This cleanup needs the \`server\` ${why}.` });
+    return undefined;
+  }
   if (action) return { server, tool, name, args: readArguments(args, action, expressions, context) };
 
   // The task's op and prepare action already say that MCPMark is not supported.

@@ -23,7 +23,7 @@ export const prepareSchema = z.object({ prepare_func: z.string().min(1), prepare
 
 export const cleanupSchema = z
   .object({
-    server: z.string().min(1),
+    server: z.string().default("").describe("The server of `tool`, or of `cleanup_func` when that is a tool."),
     tool: z.string().default("").describe("It runs after each successful call of this tool; without one, once."),
     cleanup_func: z.string().min(1).describe("A plugin's cleanup action, or else a tool of the server."),
     cleanup_args: mapping.describe("Strings may be `$name` or `$return -> …` expressions."),
