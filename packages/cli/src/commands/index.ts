@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 
+import { declareTokens, declareUsers } from "./accounts.js";
 import { declareAsk } from "./ask.js";
 import { declareCheck } from "./check.js";
 import { declareCompare } from "./compare.js";
@@ -11,6 +12,7 @@ import { declareReport } from "./report.js";
 import { declareRescore } from "./rescore.js";
 import { declareRun } from "./run.js";
 import { declareRuns } from "./runs.js";
+import { declareServe } from "./serve.js";
 import { declareShow } from "./show.js";
 
 /**
@@ -28,6 +30,9 @@ export const commands: readonly ((program: Command) => void)[] = [
   declareReport,
   declareRescore,
   declareCompare,
+  declareServe,
+  declareUsers,
+  declareTokens,
   declarePlugins,
   declareLogin,
 ];

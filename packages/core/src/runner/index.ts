@@ -2,3 +2,4 @@ export type { Answer, Chat, QuestionOptions } from "./chat.js";
 export type { JoinedRun, JoinOptions } from "./join.js";
 export type * from "./options.js";
 export { serverPlanOf } from "./servers.js";
+export { findCleanup } from "./task-needs.js";

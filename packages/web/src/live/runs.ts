@@ -1,0 +1,116 @@
+import type { LoadedProgram, RunOptions, RunRecord, Runtime } from "@alidade/core";
+
+import type { Snapshot } from "../compiler.js";
+import type { User } from "../contract/index.js";
+import { HEARTBEAT_MS, type ServedRuns } from "../data/served-runs.js";
+import type { Limits } from "../limits.js";
+import { conflict, Refusal } from "../refusals.js";
+
+/** A command that was killed leaves its run `running`. One that is alive writes within a model's longest wait. */
+const QUIET_MS = 15 * 60_000;
+
+export interface Work {
+  runtime: Runtime;
+  programs: LoadedProgram[];
+  options: RunOptions;
+  /** Called when the run has ended, or could not begin. */
+  done?: () => Promise<void>;
+}
+
+interface Job {
+  user: string;
+  id?: string;
+  controller: AbortController;
+  ended?: Promise<void>;
+}
+
+/** The runs that this process is working on. */
+export class LiveRuns {
+  readonly #jobs = new Set<Job>();
+
+  constructor(
+    private readonly served: ServedRuns,
+    private readonly limits: Limits,
+    private readonly onError: (error: unknown) => void,
+  ) {}
+
+  has(id: string): boolean {
+    return this.#find(id) !== undefined;
+  }
+
+  /** Whether this or any other process seems to be running it. */
+  async isBusy({ id, status, updatedAt }: RunRecord): Promise<boolean> {
+    if (status !== "running") return false;
+    const state = await this.served.stateOf(id);
+    return this.has(id) || (state === undefined ? updatedAt > Date.now() - QUIET_MS : state === "alive");
+  }
+
+  /** Gives the run's id as soon as it is in the store. Input that is refused before that throws. */
+  start(user: User, snapshot: Snapshot, work: Work): Promise<string> {
+    return this.#launch(user, work, (id) => this.served.add(id, snapshot));
+  }
+
+  async resume(user: User, run: RunRecord, prepare: () => Promise<Work>): Promise<void> {
+    // Its last event is stored before its servers have closed.
+    if (run.status !== "running") await this.#find(run.id)?.ended;
+    if ((await this.isBusy(run)) || !(await this.served.claim(run.id)))
+      conflict("still-running", `Run ${run.id} is still running.`);
+    try {
+      await this.#launch(user, await prepare());
+    } catch (error) {
+      await this.served.release(run.id);
+      throw error;
+    }
+  }
+
+  /** Waits for its cleanups. */
+  async cancel(id: string): Promise<void> {
+    const job = this.#find(id);
+    job?.controller.abort();
+    await job?.ended;
+  }
+
+  async close(): Promise<void> {
+    for (const { controller } of this.#jobs) controller.abort();
+    await Promise.all([...this.#jobs].flatMap(({ ended }) => ended ?? []));
+  }
+
+  #find(id: string): Job | undefined {
+    return [...this.#jobs].find((job) => job.id === id);
+  }
+
+  async #launch(user: User, work: Work, register?: (id: string) => Promise<void>): Promise<string> {
+    if (user.role !== "admin" && [...this.#jobs].filter((job) => job.user === user.name).length >= this.limits.runs) {
+      throw new Refusal(
+        429,
+        "too-many-runs",
+        `You have ${this.limits.runs} runs under way. Wait for one, or cancel one.`,
+      );
+    }
+    const job: Job = { user: user.name, controller: new AbortController() };
+    this.#jobs.add(job);
+    return new Promise((resolve, reject) => {
+      let registered: Promise<unknown> | undefined;
+      const onEvent: RunOptions["onEvent"] = ({ type, runId }) => {
+        if (type !== "run.start") return;
+        job.id = runId;
+        registered = Promise.resolve(register?.(runId)).then(() => resolve(runId), reject);
+      };
+      const heartbeat = setInterval(
+        () => job.id && void this.served.keepAlive(job.id).catch(this.onError),
+        HEARTBEAT_MS,
+      );
+      job.ended = work.runtime
+        .run(work.programs, { ...work.options, onEvent, signal: job.controller.signal })
+        .catch((error: unknown) => (job.id === undefined ? reject(error as Error) : this.onError(error)))
+        .then(async () => {
+          clearInterval(heartbeat);
+          await registered;
+          await work.done?.();
+          if (job.id !== undefined) await this.served.release(job.id);
+        })
+        .catch(this.onError)
+        .finally(() => this.#jobs.delete(job));
+    });
+  }
+}
