@@ -1,0 +1,1 @@
+"""MCP-Universe's judges follow OPENAI_BASE_URL as they are."""

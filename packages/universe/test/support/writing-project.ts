@@ -1,0 +1,18 @@
+import { project } from "#test/command.js";
+
+/** A project with one task, whose scripted agent takes `turns` on one server and whose cleanups follow its calls. */
+export function writingProject({ server, config, turns, cleanups, evaluators = [{ func: "raw" }], benchmark }) {
+  const spec = [
+    { kind: "llm", spec: { name: "script", type: "scripted", config: { rules: [{ turns }] } } },
+    { kind: "server", spec: { name: server, type: "stdio", config } },
+    {
+      kind: "agent",
+      spec: { name: "agent", type: "function-call", config: { llm: "script", servers: [{ name: server }] } },
+    },
+    { kind: "benchmark", spec: { agent: "agent", tasks: ["task.json"], ...benchmark } },
+  ];
+  return project({
+    "bench.yaml": spec.map((document) => JSON.stringify(document)).join("\n---\n"),
+    "task.json": { question: "Make it.", evaluators, cleanups: cleanups.map((cleanup) => ({ server, ...cleanup })) },
+  });
+}
