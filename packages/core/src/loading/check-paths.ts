@@ -65,16 +65,16 @@ function filesIn(folder: string, host: FileHost): string[] {
   return host.glob("**/*.{yaml,yml,json,jsonl,ndjson}", folder).map((path) => resolve(folder, path));
 }
 
-/** Its ops may come from the plugins of the nearest spec above it. */
-async function checkLoneTasks(
+/** Its ops may come from the plugins of the nearest spec above it. Gives that spec. */
+export async function checkLoneTasks(
   path: string,
   workspace: Workspace,
   analyses: readonly SpecAnalysis[],
   options: LoadOptions,
   services: LoadServices,
-): Promise<void> {
+): Promise<SpecAnalysis | undefined> {
   const file = workspace.open(path);
-  if (!file) return;
+  if (!file) return undefined;
   const folderOf = ({ spec }: SpecAnalysis): string => (spec ? dirname(spec.file.path) : path);
   const [nearest] = analyses
     .filter((analysis) => path.startsWith(folderOf(analysis) + sep))
@@ -83,6 +83,8 @@ async function checkLoneTasks(
   const { cwd, variables: inherited } = services.environment;
   const directory = nearest ? folderOf(nearest) : dirname(path);
   const variables = await withEnvFile(directory, inherited, workspace);
-  const context = createContext(workspace, directory, compileInputs(registry, variables));
+  const inputs = { ...compileInputs(registry, variables), isCatalogIncomplete: nearest?.isCatalogIncomplete ?? false };
+  const context = createContext(workspace, directory, inputs);
   await checkTaskFile(file, context, { serverFiles: options.servers?.map((one) => resolve(cwd, one)) ?? [] });
+  return nearest;
 }

@@ -2,6 +2,7 @@ import { dirname, resolve } from "node:path";
 
 import {
   type CompiledSpec,
+  type CompileInputs,
   compileSpec,
   createContext,
   FILE_START,
@@ -20,12 +21,23 @@ import { createFileHost } from "./file-host.js";
 import type { LoadOptions, LoadResult, LoadServices, SpecSource } from "./loaded-program.js";
 import { loadPlugin } from "./plugin-modules.js";
 
+const UNTRUSTED =
+  "Loading a plugin runs its code, so this one is not loaded and its names are not checked. To load it, start `alidade lsp` with `--trust` and this project's folder.";
+
+/** What only an editor asks for. */
+export interface AnalysisOptions extends LoadOptions, Pick<CompileInputs, "readsTaskFile"> {
+  /** Whether the plugins that the spec at this path names may be imported, which runs them. They may by default. */
+  trusts?: ((spec: string) => boolean) | undefined;
+}
+
 /** A load, with what an editor needs even when the spec has mistakes. */
 export interface SpecAnalysis extends LoadResult, Omit<CompiledSpec, "program"> {
   /** Absent when the file cannot be read. */
   spec: ParsedSpec | undefined;
   /** With those of the spec's plugins that loaded. */
   registry: Registry;
+  /** A plugin is missing from `registry`, so a name that it lacks may be right. */
+  isCatalogIncomplete?: boolean;
   /** The absolute path of every file that was read. */
   paths: ReadonlySet<string>;
 }
@@ -42,7 +54,7 @@ export async function loadProgram(
 
 export async function analyzeSpec(
   source: SpecSource,
-  options: LoadOptions,
+  options: AnalysisOptions,
   services: LoadServices,
 ): Promise<SpecAnalysis> {
   const { cwd, variables } = services.environment;
@@ -68,17 +80,16 @@ export async function analyzeSpec(
   const spec = parseSpec(file, context);
 
   const { errorCount } = workspace;
-  const registry = await addPlugins(
-    spec,
-    services.registry,
-    options.loadPlugin ?? ((specifier) => loadPlugin(specifier, directory)),
-  );
-  const isCatalogIncomplete = spec.hasLostPlugins || workspace.errorCount > errorCount;
+  const withheld = options.trusts?.(file.path) === false ? spec.plugins : [];
+  for (const { site } of withheld) site.warn("untrusted-plugin", UNTRUSTED);
+  const load = options.loadPlugin ?? ((specifier: string) => loadPlugin(specifier, directory));
+  const registry = withheld.length > 0 ? services.registry : await addPlugins(spec, services.registry, load);
+  const isCatalogIncomplete = spec.hasLostPlugins || withheld.length > 0 || workspace.errorCount > errorCount;
 
   const serverFiles = options.servers?.map((path) => resolve(cwd, path)) ?? [];
   const { program, ...names } = await compileSpec(
     spec,
-    { ...context, catalog: registry.catalog, isCatalogIncomplete },
+    { ...context, catalog: registry.catalog, isCatalogIncomplete, readsTaskFile: options.readsTaskFile },
     { serverFiles, withoutTasks: options.withoutTasks ?? false },
   );
   const diagnostics = program?.warnings ?? workspace.diagnostics;
@@ -89,6 +100,7 @@ export async function analyzeSpec(
     sources,
     paths,
     registry,
+    isCatalogIncomplete,
     spec,
   };
 }

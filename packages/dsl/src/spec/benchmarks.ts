@@ -86,6 +86,7 @@ async function compileTasks(site: Site, context: Context): Promise<Task[]> {
       }
       if (listed.has(path)) continue;
       listed.set(path, entry);
+      if (context.readsTaskFile?.(path) === false) continue;
       const file = context.workspace.open(path);
       if (file) await add(readTaskFile(file), id);
     }

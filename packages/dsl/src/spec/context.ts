@@ -23,6 +23,8 @@ export interface CompileInputs {
   catalog: Catalog;
   /** A plugin failed to load, so a name that the catalog lacks may be right. */
   isCatalogIncomplete?: boolean;
+  /** Asked about each task file that a benchmark lists, by absolute path. All are read by default. */
+  readsTaskFile?: ((path: string) => boolean) | undefined;
   variables: Readonly<Record<string, string | undefined>>;
   /**
    * What ops receive when a task's examples run. Whatever in it would reach outside must call `refuse`, which

@@ -10,6 +10,16 @@ const WARN = { "x-unknown-keys": "warn" } as const;
 export const KINDS = ["llm", "server", "agent", "workflow", "benchmark", "wrapper", "plugins"] as const;
 export type DocumentKind = (typeof KINDS)[number];
 
+export const KIND_DESCRIPTIONS: Record<DocumentKind, string> = {
+  llm: "A model, and how to reach it.",
+  server: "An MCP server, and how to start or reach it.",
+  agent: "A model with an instruction and tools.",
+  workflow: "Agents and workflows that work together.",
+  benchmark: "The tasks on which an agent is scored.",
+  wrapper: "Cuts long tool results down to what the model asked for.",
+  plugins: "Packages and files that add types, functions, ops and servers.",
+};
+
 export const documentSchema = z
   .object({ kind: z.string().meta(OPAQUE), spec: z.looseObject({}).meta(OPAQUE) })
   .meta(WARN);
@@ -25,9 +35,9 @@ export const pluginsSchema = z
 export const declarationSchema = z
   .object({
     name: z.string().min(1).describe("What other documents call it."),
-    type: z.string().min(1),
-    config: z.looseObject({}).meta(OPAQUE).optional(),
-    description: z.string().meta(OPAQUE).optional(),
+    type: z.string().min(1).describe("A built-in type, or one that a plugin adds."),
+    config: z.looseObject({}).meta(OPAQUE).optional().describe("The type's settings."),
+    description: z.string().meta(OPAQUE).optional().describe("What it is for. Editors and `alidade mcp` show it."),
     is_main: z.boolean().default(false).describe("Makes it the agent that `ask` talks to."),
   })
   .meta(WARN);
@@ -46,7 +56,7 @@ export const llmDeclarationSchema = declarationSchema
 export const benchmarkSchema = z
   .object({
     name: z.string().min(1).optional().describe("Its name in results; the spec's file name by default."),
-    description: z.string().meta(OPAQUE).default(""),
+    description: z.string().meta(OPAQUE).default("").describe("Shown in reports."),
     agent: z
       .union([ref("agent"), z.array(ref("agent")).min(1)])
       .optional()

@@ -7,6 +7,7 @@ import { DECLARATION_KINDS, type DeclarationKind, typesOfKind } from "./declare.
 import {
   benchmarkSchema,
   declarationSchema,
+  KIND_DESCRIPTIONS,
   KINDS,
   llmDeclarationSchema,
   pluginsSchema,
@@ -17,6 +18,8 @@ import { type Shape, shapeOf, typesOf } from "./values/shape.js";
 
 const DRAFT = "https://json-schema.org/draft/2020-12/schema";
 const VARIABLE = "\\{\\{.*\\}\\}";
+/** Validators pass over these, and completion reads them. */
+const EDITOR_MARKERS = new Set(["x-reference", "x-pipeline"]);
 
 /** The JSON Schema of one document of a spec, with every type that the catalog has. */
 export function specSchema(catalog: Catalog): JsonSchema {
@@ -34,7 +37,10 @@ export function specSchema(catalog: Catalog): JsonSchema {
     title: "Alidade spec",
     type: "object",
     required: ["kind", "spec"],
-    properties: { kind: { enum: [...KINDS] }, spec: { type: "object" } },
+    properties: {
+      kind: { description: "What this document declares.", enum: [...KINDS], enumDescriptions: KINDS.map((kind) => KIND_DESCRIPTIONS[kind]) },
+      spec: { description: "The declaration. Its keys depend on `kind`.", type: "object" },
+    },
     allOf: KINDS.map((kind) => when("kind", [kind], { spec: specs[kind] ?? {} })),
     $defs: definitions.shapes,
   };
@@ -107,7 +113,14 @@ function defineTask(catalog: Catalog, definitions: Definitions): Shape {
       args ? [when(key, [name], { [argsKey]: definitions.add(`${argsKey}.${name}`, shapeOf(args)) })] : [],
     );
   const named = ({ name }: { name: string }): string[] => [name];
-  const check = withProperties(forEditors(shapeOf(checkSchema)), { op: choices([{ name: "" }, ...ops], named) });
+  const check = withProperties(forEditors(shapeOf(checkSchema)), {
+    func: { type: "string", "x-pipeline": true },
+    op: choices([{ name: "" }, ...ops], named),
+  });
+  const cleanup = withProperties(forEditors(shapeOf(cleanupSchema)), {
+    server: { type: "string", "x-reference": "server" },
+    cleanup_func: { type: "string", examples: [...new Set(catalog.cleanups.flatMap(named))] },
+  });
   const prepare = withProperties(forEditors(shapeOf(prepareSchema)), {
     prepare_func: choices(catalog.prepares, named),
   });
@@ -117,7 +130,7 @@ function defineTask(catalog: Catalog, definitions: Definitions): Shape {
     evaluators: { ...listOf(check, argumentRules(ops as ActionSignature[], "op", "op_args")), minItems: 1 },
     prepares: listOf(prepare, argumentRules(catalog.prepares, "prepare_func", "prepare_args")),
     // A cleanup's arguments may be expressions of any type, so they get no rule.
-    cleanups: listOf(forEditors(shapeOf(cleanupSchema)), []),
+    cleanups: listOf(cleanup, []),
   });
 }
 
@@ -161,7 +174,7 @@ function forEditors(shape: Shape, root = "#"): Shape {
   };
   const result: Shape = {};
   for (const [keyword, value] of Object.entries(shape)) {
-    if (value === undefined || keyword.startsWith("x-") || keyword === "id") continue;
+    if (value === undefined || (keyword.startsWith("x-") && !EDITOR_MARKERS.has(keyword)) || keyword === "id") continue;
     if (keyword === "properties" || keyword === "$defs") {
       result[keyword] = Object.fromEntries(
         Object.entries(value as object).map(([key, inner]) => [key, convert(inner) as Shape]),

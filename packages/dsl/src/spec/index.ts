@@ -11,6 +11,10 @@ export {
   type Reference,
 } from "./context.js";
 export { type DeclarationKind, typesOfKind } from "./declare.js";
+export { complete, type Completion } from "./editing/complete.js";
+export { describeAt } from "./editing/describe.js";
+export { locateDefinition, type Target } from "./editing/locate-definition.js";
+export type { EditedFile } from "./editing/place.js";
 export * from "./editor-schemas.js";
 export * from "./markers.js";
 export * from "./parse.js";

@@ -23,6 +23,7 @@ export function lower(agents: readonly DeclaredAgent[], names: Names, context: C
     ];
     const references = { llms: named("llm"), agents: named("agent"), servers: named("server") };
     const location = site.at("name").locate();
+    const description = site.at("description").value;
     const isWorkflow = "lower" in signature;
     const canLower =
       isWorkflow && agent.isValid && agent.config && agent.references.every((one) => names.resolves(one));
@@ -38,6 +39,7 @@ export function lower(agents: readonly DeclaredAgent[], names: Names, context: C
     lowered.set(agent, {
       name,
       kind: isWorkflow ? "workflow" : "agent",
+      ...(typeof description === "string" && { description }),
       type: signature.type,
       config: agent.config ?? {},
       settings,

@@ -33,6 +33,8 @@ export interface LlmDeclaration extends Declaration {
 export interface AgentDeclaration extends Declaration {
   /** `workflow` for every type that lowers to a graph, whichever `kind` declared it. */
   kind: "agent" | "workflow";
+  /** As written: no variable expands in it. */
+  description?: string;
   /** The keys that every agent takes. `config` holds one only if the type's own schema lists it too. */
   settings: AgentSettings;
   /** The names that its config and settings refer to directly. */

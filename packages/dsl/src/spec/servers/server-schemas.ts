@@ -17,7 +17,7 @@ export const serverSettings = {
 
 export const stdioSchema = z.object({
   command: z.string().min(1).meta(DEFERRED).describe("The program to start. No shell reads it."),
-  args: z.array(z.string()).meta(DEFERRED).optional(),
+  args: z.array(z.string()).meta(DEFERRED).optional().describe("The program's arguments."),
   env: envSchema,
   cwd: z.string().meta(DEFERRED).optional().describe("Where it starts; the spec's folder by default."),
   ...serverSettings,
@@ -43,9 +43,10 @@ export const remoteSchema = z.object({
   url: z
     .string()
     .refine((url) => /^(https?:\/\/\S|\{\{)/i.test(url), "it must start with http:// or https://")
-    .meta(DEFERRED),
-  headers: entries,
-  oauth: oauthSchema.optional(),
+    .meta(DEFERRED)
+    .describe("The server's endpoint."),
+  headers: entries.describe("Sent with every request."),
+  oauth: oauthSchema.optional().describe("How to get an access token."),
   ...serverSettings,
 });
 

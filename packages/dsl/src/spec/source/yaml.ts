@@ -56,7 +56,7 @@ export function toYaml(documents: readonly unknown[]): string {
   return documents.map((document) => dump(document, { schema, lineWidth: -1 })).join("---\n");
 }
 
-function splitDocuments(text: string): Range[] {
+export function splitDocuments(text: string): Range[] {
   // Directives such as `%YAML 1.1` stand before their document's `---`.
   const starts = [0, ...[...text.matchAll(/^(?:%.*[\r\n]+){0,8}---(?=\s|$)/gm)].map(({ index }) => index)];
   return starts.map((start, index) => ({ start, end: starts[index + 1] ?? text.length }));

@@ -19,7 +19,7 @@ export class TaskFinder {
   readonly #parents = new Map<string, boolean>();
   readonly #missing = new Map<string, { site: Site; written: string }[]>();
 
-  constructor(private readonly context: Context) {
+  constructor(private readonly context: Pick<Context, "workspace" | "directory">) {
     const { host } = context.workspace;
     const folders = new Set([context.directory, host.cwd]);
     this.#near = [...folders];
