@@ -43,6 +43,7 @@ function numberThat(isValid: (value: number) => boolean, expectation: string): (
 }
 
 export const count = numberThat((value) => Number.isSafeInteger(value) && value > 0, "a whole number of 1 or more");
+export const port = numberThat((value) => Number.isInteger(value) && value <= 65535, "a port from 0 to 65535");
 export const amount = numberThat((value) => Number.isFinite(value) && value > 0, "a number above 0, such as 2.5");
 export const fraction = numberThat((value) => value <= 1, "a fraction from 0 to 1, such as 0.8 for 80%");
 

@@ -82,11 +82,18 @@ function onlyFencedBlock(text: string): string | undefined {
   return opening && closing && !another ? text.slice(opening.index + opening[0].length, closing.index) : undefined;
 }
 
+/** The same, for a record or a list whose fences share its line. Fences inside broken JSON are only its text. */
+function onlyInlineBlock(text: string): string | undefined {
+  const [before = "", body, after, another] = text.split("```", 4);
+  if (after === undefined || another !== undefined || /^\s*[[{]/.test(before)) return undefined;
+  return /^(?:json)?\s*([[{][^]*)/i.exec(body!)?.[1];
+}
+
 /** What the `json` step does: reads an answer that is JSON, or has one fenced block of it. Throws `UnsuitableValue`. */
 export function readJsonAnswer(text: string): Value {
   const bare = trimBlanks(trimBlanks(strip(trimBlanks(text), /`/)).replace(/^json/, ""));
   let cause = "";
-  for (const find of [() => bare, () => onlyFencedBlock(text)]) {
+  for (const find of [() => bare, () => onlyFencedBlock(text) ?? onlyInlineBlock(text)]) {
     const candidate = find();
     try {
       if (candidate !== undefined) return parseJson(candidate);

@@ -7,12 +7,15 @@ import { declareCompare } from "./compare.js";
 import { declareEval } from "./eval.js";
 import { declareGraph } from "./graph.js";
 import { declareLogin } from "./login.js";
+import { declareLsp } from "./lsp.js";
+import { declareMcp } from "./mcp.js";
 import { declarePlugins } from "./plugins.js";
 import { declareReport } from "./report.js";
 import { declareRescore } from "./rescore.js";
 import { declareRun } from "./run.js";
 import { declareRuns } from "./runs.js";
 import { declareServe } from "./serve.js";
+import { declareSchema } from "./schema.js";
 import { declareShow } from "./show.js";
 
 /**
@@ -35,4 +38,7 @@ export const commands: readonly ((program: Command) => void)[] = [
   declareTokens,
   declarePlugins,
   declareLogin,
+  declareMcp,
+  declareLsp,
+  declareSchema,
 ];

@@ -38,6 +38,9 @@ function asCall(step: Exclude<Step, { kind: "invalid" | "variable" }>): Call {
   return { kind: "call", name, args, range };
 }
 
+/** Lists are ordered by their items, at any depth. */
+const innermost = (type: Type): Type => (type.kind === "list" && !type.nullable ? innermost(type.item) : type);
+
 /** Resolves names and follows types through the steps. After a mistake the type is unknown, so that none is reported twice. */
 export function checkSteps(
   outermost: readonly Step[],
@@ -194,7 +197,7 @@ export function checkSteps(
     if (definition === get) return typeOfKey(known, call.args[0]!);
     const projected = nested?.pipeline?.output;
     if (orderingSteps.includes(definition))
-      expectType(projected ?? item, ORDERED, `\`${definition.name}\` orders`, range);
+      expectType(innermost(projected ?? item), ORDERED, `\`${definition.name}\` orders`, range);
     const argument =
       definition.parameters?.[0]?.kind === "value" && args.length ? typeOfValue(args[0] as Value) : projected;
     return (isBuiltIn(definition) && definition.infer?.(known, argument)) || (definition.output ?? types.unknown);

@@ -56,14 +56,20 @@ export class Grammar extends EmbeddedActionsParser {
 
   private readonly brackets = this.RULE("brackets", (): Step => {
     const open = this.CONSUME(OpenBracket);
-    const from = this.OPTION(() => Number(this.CONSUME(Numeral).image));
-    const slice = this.OPTION2(() => {
-      this.CONSUME(Colon);
-      return { from, to: this.OPTION3(() => Number(this.CONSUME2(Numeral).image)) };
-    });
+    const { from, end } = this.OR<{ from?: number; end: { to?: number } | undefined }>([
+      {
+        ALT: () => ({ from: Number(this.CONSUME(Numeral).image), end: this.OPTION(() => this.SUBRULE(this.sliceEnd)) }),
+      },
+      { ALT: () => ({ end: this.SUBRULE2(this.sliceEnd) }) },
+    ]);
     this.CONSUME(CloseBracket);
     const range = this.since(open);
-    return slice ? { kind: "slice", ...slice, range } : { kind: "index", index: from ?? NaN, range };
+    return end ? { kind: "slice", from, to: end.to, range } : { kind: "index", index: from!, range };
+  });
+
+  private readonly sliceEnd = this.RULE("sliceEnd", (): { to?: number } => {
+    this.CONSUME(Colon);
+    return { to: this.OPTION(() => Number(this.CONSUME(Numeral).image)) };
   });
 
   private readonly pipeline = this.RULE("pipeline", (): Step[] => {

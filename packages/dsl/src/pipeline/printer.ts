@@ -32,9 +32,9 @@ export function printStep(step: Step): string {
       return args.length ? `${step.name}(${args.join(", ")})` : step.name;
     }
     case "index":
-      return `[${step.index}]`;
+      return `[${printLiteral(step.index)}]`;
     case "slice":
-      return `[${step.from ?? ""}:${step.to ?? ""}]`;
+      return `[${[step.from, step.to].map((bound) => (bound === undefined ? "" : printLiteral(bound))).join(":")}]`;
     case "variable":
       return `$${step.name}`;
     case "invalid":

@@ -45,7 +45,10 @@ export async function compileSpec(
   const fromFiles = readServerFiles(options.serverFiles ?? [], names, context);
   const wrapper = readWrapper(sitesOf("wrapper"), context);
   const main = findMain(declared.agents);
-  const benchmarks = options.withoutTasks ? [] : await compileBenchmarks(sitesOf("benchmark"), main, context);
+  // An agent whose type is unknown may be the one that a benchmark means, which is then no second mistake.
+  const typed = new Set(declared.agents.map(({ name }) => name));
+  const meant = main ?? declared.definitions.find(({ kind, name }) => kind === "agent" && !typed.has(name))?.name;
+  const benchmarks = options.withoutTasks ? [] : await compileBenchmarks(sitesOf("benchmark"), meant, context);
 
   for (const reference of context.references) {
     const isExcused = spec.lostNames.has(reference.name) || (reference.kind === "server" && !fromFiles.isComplete);

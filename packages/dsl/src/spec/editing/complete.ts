@@ -46,7 +46,7 @@ function completeKey(place: Place, hasColon: boolean): Offer[] {
       kind: "key",
       label: key,
       text: isQuoted ? key : (isJson ? JSON.stringify(key) : key) + (hasColon ? "" : ": "),
-      documentation: describeShapes(shapes.flatMap(({ properties }) => properties?.[key] ?? [])),
+      documentation: describeShapes(shapes.flatMap(({ properties }) => (properties?.[key] ? [properties[key]] : []))),
       isLikely: required.has(key),
     }));
 }
