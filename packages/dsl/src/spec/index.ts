@@ -16,6 +16,7 @@ export { describeAt } from "./editing/describe.js";
 export { locateDefinition, type Target } from "./editing/locate-definition.js";
 export type { EditedFile } from "./editing/place.js";
 export * from "./editor-schemas.js";
+export * from "./key-schemas.js";
 export * from "./markers.js";
 export * from "./parse.js";
 export type * from "./program.js";
