@@ -43,7 +43,10 @@ export function createServerPool(options: ServerPoolOptions): ServerPool {
         inferred: stated === undefined && isolation === "exclusive",
         lockKey: lockKeyOf(plan),
         profile,
-        maxTrials: isolation === "trial" && launchOf(plan)?.transport === "stdio" ? processesThatFit() : undefined,
+        maxTrials:
+          isolation === "trial" && launchOf(plan)?.transport === "stdio"
+            ? processesThatFit()
+            : plan.definition?.maxTrials,
         open: (trial) => sessions.open(trial),
         close: () => sessions.close(),
       };

@@ -34,6 +34,8 @@ export type ServerDefinition = {
   /** Seconds for one call. */
   timeout?: number;
   maxConcurrency?: number;
+  /** How many trials may use it at once, for tools that start something heavy in each session. */
+  maxTrials?: number;
   needs?: Pick<Needs, "variables" | "programs">;
   /**
    * Runs once, before the first model call, for a need that is neither a variable nor a program on PATH, such as a
