@@ -22,6 +22,8 @@ export const storeOption = (): Option =>
 export const serversOption = (): Option =>
   new Option("--servers <file>", "a server_list.json or mcpServers file; repeatable").argParser(repeated);
 
+export const queueOption = (description: string): Option => new Option("--queue <url>", description).argParser(text);
+
 export const verboseOption = (): Option => new Option("-v, --verbose", "show each step as it happens");
 
 /** An empty value is usually a shell variable that was not set. */

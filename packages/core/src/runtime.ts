@@ -18,6 +18,7 @@ import { type Answer, type Chat, openChat, type QuestionOptions } from "./runner
 import { checkConnections } from "./runner/connect-check.js";
 import { type JoinedRun, type JoinOptions, joinRun } from "./runner/join.js";
 import type { ChatOptions, RescoreOptions, RunOptions, RunResult, SessionOptions } from "./runner/options.js";
+import { movedTo } from "./runner/provenance.js";
 import { rescoreRun } from "./runner/rescore.js";
 import { storedResult } from "./runner/result.js";
 import { runBenchmarks } from "./runner/run.js";
@@ -120,7 +121,7 @@ export class Runtime {
   /** Takes part, as a worker, in a run that was started with `dispatch`. */
   async join(run: string, options: JoinOptions & { programs?: Programs } = {}): Promise<JoinedRun> {
     const record = await (await this.store()).run(run);
-    const programs = options.programs ?? (await this.#loadAgain(record.header.invocation));
+    const programs = options.programs ?? (await this.#loadAgain(movedTo(record.header.invocation, options.folder)));
     return this.#hold(options, async (held) => joinRun(await this.services(), record, [programs].flat(), held));
   }
 

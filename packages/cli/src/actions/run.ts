@@ -3,6 +3,8 @@ import { resolve } from "node:path";
 import type { Invocation, LoadedProgram, RunRecord, Runtime } from "@alidade/core";
 import { DiagnosticError } from "@alidade/dsl";
 
+import type { Dispatcher } from "@alidade/web/queue";
+
 import type { RunFlags } from "../commands/run.js";
 import { invalidInput } from "../failure.js";
 import { mergeFindings } from "../findings.js";
@@ -27,9 +29,11 @@ export async function run(specs: string[], flags: RunFlags): Promise<void> {
 
   await withRuntime({ cwd: origin.cwd, store: isFile ? fromHere(store) : store }, async (runtime) => {
     const programs = await loadAll(runtime, origin);
+    const queue = await openQueue(flags);
     await superviseRun(runtime, { ...flags, earlier: earlier?.counts }, (session) =>
       runtime.run(programs, {
         ...session,
+        dispatch: queue?.dispatch,
         tasks: flags.task,
         models: flags.model,
         judge: flags.judge,
@@ -43,8 +47,16 @@ export async function run(specs: string[], flags: RunFlags): Promise<void> {
         replay: flags.replay && fromHere(flags.replay),
         live: flags.live,
       }),
-    );
+    ).finally(() => queue?.close());
   });
+}
+
+async function openQueue({ queue, store }: RunFlags): Promise<Dispatcher | undefined> {
+  if (queue === undefined) return undefined;
+  if (store === ":memory:")
+    throw invalidInput("usage", "Workers cannot reach a store in memory. Give a file or Postgres.");
+  const { openDispatcher } = await import("@alidade/web/queue");
+  return openDispatcher({ url: queue, onNotice: note });
 }
 
 /** The files that the command line names, or else those that a resumed run was started with. */

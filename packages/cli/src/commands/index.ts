@@ -17,6 +17,7 @@ import { declareRuns } from "./runs.js";
 import { declareServe } from "./serve.js";
 import { declareSchema } from "./schema.js";
 import { declareShow } from "./show.js";
+import { declareWorker } from "./worker.js";
 
 /**
  * In the order that `--help` lists them. A declaration imports its action only when it runs, so that help stays
@@ -36,6 +37,7 @@ export const commands: readonly ((program: Command) => void)[] = [
   declareServe,
   declareUsers,
   declareTokens,
+  declareWorker,
   declarePlugins,
   declareLogin,
   declareMcp,

@@ -6,6 +6,7 @@ import {
   fraction,
   type JsonFlag,
   jsonOption,
+  queueOption,
   repeated,
   type ServersFlag,
   serversOption,
@@ -24,6 +25,7 @@ export interface RunFlags extends JsonFlag, ServersFlag, StoreFlag {
   maxCost?: number;
   timeLimit?: number;
   tokenLimit?: number;
+  queue?: string;
   resume?: string;
   record?: string;
   replay?: string;
@@ -43,6 +45,7 @@ export function declareRun(program: Command): void {
     .option("--judge <llm>", "a declared llm or provider/name, for every judge", text)
     .option("--repeat <k>", "attempts at each task", count)
     .addOption(serversOption())
+    .addOption(queueOption("a redis:// URL; workers run the trials"))
     .optionsGroup("Limits:")
     .option("--concurrency <n>", "the most trials at once", count)
     .option("--max-cost <usd>", "stop, resumably, once the run has cost this much", amount)

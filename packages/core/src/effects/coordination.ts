@@ -23,10 +23,15 @@ export interface Throttle {
   run<T>(waiter: Waiter, call: () => Promise<T>): Promise<T>;
 }
 
+export interface LockHolder {
+  runId: string;
+  trial: string;
+}
+
 /** What must hold across everything that works on a run. The default holds within one process. */
 export interface Coordination {
-  /** Resolves to the function that unlocks. */
-  lock(key: string, signal: AbortSignal): Promise<() => void | Promise<void>>;
+  /** Resolves to the function that unlocks. Should the process die, `holder` is the trial to clean up first. */
+  lock(key: string, signal: AbortSignal, holder?: LockHolder): Promise<() => void | Promise<void>>;
   budget(run: { runId: string; limit: number; spent: number }): Budget;
   /** `key` names one model at one endpoint. */
   throttle(model: { runId: string; key: string; ceiling: number; onWiden: () => void }): Throttle;

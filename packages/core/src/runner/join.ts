@@ -1,10 +1,11 @@
-import { AlidadeError, type ErrorRecord } from "../errors.js";
+import { AlidadeError, type ErrorRecord, toErrorRecord } from "../errors.js";
+import type { JournalEvent } from "../journal/events.js";
 import type { TrialResult } from "../journal/results.js";
 import type { LoadedProgram } from "../loading/loaded-program.js";
 import type { Services } from "../services.js";
 import type { RunRecord } from "../store/store.js";
 import type { RunOptions, SessionOptions } from "./options.js";
-import { planRun, trialsOf } from "./plan.js";
+import { type PlannedTrial, planRun, trialsOf } from "./plan.js";
 import { inheritOptions, provenanceOf } from "./provenance.js";
 import { cleanUpAfterCrash, memoryOf, storedToolsets, storedTries } from "./recovery.js";
 import { ALL_LIVE } from "./requirements.js";
@@ -13,7 +14,10 @@ import { getReady } from "./run.js";
 import { Session } from "./session.js";
 import { runTrial } from "./trial.js";
 
-export type JoinOptions = SessionOptions & Pick<RunOptions, "maxCost">;
+export interface JoinOptions extends SessionOptions, Pick<RunOptions, "maxCost"> {
+  /** Where this machine keeps the folder in which the run was started. The same path by default. */
+  folder?: string | undefined;
+}
 
 /** A worker's part in a run that another process started. */
 export interface JoinedRun {
@@ -24,6 +28,8 @@ export interface JoinedRun {
    * before the run was last started. Resolves to nothing when the trial was cancelled.
    */
   runTrial(id: string): Promise<TrialResult | undefined>;
+  /** Only cleans up a try that died. */
+  cleanUp(id: string): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -35,7 +41,7 @@ export async function joinRun(
 ): Promise<JoinedRun> {
   const plan = planRun(programs, inheritOptions(asked, run.header.invocation));
   const store = await services.store.open();
-  const session = new Session(services, { ...asked, isStored: true }, run.id);
+  const session = new Session(services, { ...asked, isStored: true, isTracedElsewhere: true }, run.id);
   try {
     await getReady(session, plan, ALL_LIVE, { limit: asked.maxCost, spent: run.spent });
     const changes = changesSince(await store.provenance(run.id), await provenanceOf(session, plan));
@@ -46,7 +52,9 @@ export async function joinRun(
     await session.open();
   } catch (error) {
     await session.close();
-    throw error;
+    // The message goes on to whoever started the run.
+    const { code, message } = session.effects.redactor.record(toErrorRecord(error, "invalid-input"));
+    throw new AlidadeError(code, message, { fatal: true });
   }
   let startedAt = 0;
   for await (const { cursor } of store.events(run.id, { types: ["run.start"] })) startedAt = cursor;
@@ -61,21 +69,30 @@ export async function joinRun(
     }
     return latest;
   };
+  const recover = async (id: string): Promise<{ trial: PlannedTrial; tries: JournalEvent[][] }> => {
+    const trial = trials.get(id);
+    if (!trial)
+      throw new AlidadeError("spec-differs", `This worker's spec has no trial ${id} of run ${run.id}.`, {
+        fatal: true,
+      });
+    const tries = await storedTries(session, id);
+    const lastTry = tries.at(-1);
+    if (lastTry) await cleanUpAfterCrash(session, trial, lastTry);
+    return { trial, tries };
+  };
   return {
     get error() {
       return session.error;
     },
     async runTrial(id) {
-      const trial = trials.get(id);
-      if (!trial)
-        throw new AlidadeError("spec-differs", `This worker's spec has no trial ${id} of run ${run.id}.`, {
-          fatal: true,
-        });
-      const tries = await storedTries(session, id);
-      const lastTry = tries.at(-1);
-      if (lastTry) await cleanUpAfterCrash(session, trial, lastTry);
-      return (lastTry && (await settled(id))) ?? runTrial(session, trial, memoryOf(tries, toolsets));
+      const { trial, tries } = await recover(id);
+      const stored = tries.length > 0 ? await settled(id) : undefined;
+      const result = stored ?? (await runTrial(session, trial, memoryOf(tries, toolsets)));
+      // Whoever takes a cancelled trial over reads how far it got.
+      if (!result) await session.effects.journal.flush();
+      return result;
     },
+    cleanUp: async (id) => void (await recover(id)),
     close: () => session.close(),
   };
 }

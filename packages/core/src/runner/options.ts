@@ -3,6 +3,8 @@ import type { JournalEvent, RunEvent } from "../journal/events.js";
 import type { Counts, RunStatus, TrialResult } from "../journal/results.js";
 import type { ErrorRecord } from "../errors.js";
 
+import type { Store } from "../store/store.js";
+
 export interface SessionOptions {
   signal?: AbortSignal | undefined;
   onEvent?: ((event: RunEvent) => void) | undefined;
@@ -43,8 +45,9 @@ export interface RunOptions extends SessionOptions {
   dispatch?: ((work: Dispatch) => Promise<void>) | undefined;
 }
 
-export interface Dispatch {
+export interface Dispatch extends Pick<RunOptions, "concurrency" | "maxCost"> {
   runId: string;
+  store: Store;
   /** The ids of the trials to run, in order. */
   trials: readonly string[];
   signal: AbortSignal;

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { relative, resolve } from "node:path";
 
 import type { Task } from "@alidade/dsl/spec";
 
@@ -108,6 +108,12 @@ export function invocationOf(cwd: string, programs: readonly LoadedProgram[], op
     timeLimit: options.timeLimit,
     tokenLimit: options.tokenLimit,
   };
+}
+
+/** The same invocation, as if started in another folder. */
+export function movedTo(invocation: Invocation, cwd = invocation.cwd): Invocation {
+  const move = (file: string): string => resolve(cwd, relative(invocation.cwd, resolve(invocation.cwd, file)));
+  return { ...invocation, cwd, specs: invocation.specs.map(move), servers: invocation.servers?.map(move) };
 }
 
 /** Takes what `options` leaves open from an earlier invocation. */

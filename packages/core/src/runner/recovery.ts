@@ -46,7 +46,7 @@ export async function cleanUpAfterCrash(
   if (has(lastTry, "tool.intent", "prepare.start")) trial.directory();
   if (has(lastTry, "cleanup.end") || (task.cleanups.length === 0 && undos.length === 0)) return trial.close();
 
-  const unlock = await lockFor(session, planned.assignment, session.effects.signal);
+  const unlock = await lockFor(session, planned.assignment, session.effects.signal, planned.identity.id);
   for (const event of lastTry) {
     if (event.type === "tool" || event.type === "tool.intent") trial.calls.push(event);
     if (event.type === "prepare.end") trial.adopt(event.variables);

@@ -56,9 +56,11 @@ export interface Progress {
   results: Map<string, TrialResult>;
   /** Trials that have events. */
   begun: Set<string>;
+  /** Trials whose cleanup a crash may have cut off. */
+  unclean: Set<string>;
 }
 
-/** Reads how far a run got, and runs the cleanups that a crash cut off. That comes before any new trial. */
+/** Reads how far a run got. */
 export async function takeUp(session: Session, plan: Plan): Promise<Progress> {
   const store = await session.services.store.open();
   const results = new Map((await collect(store.trials(session.runId))).map((result) => [result.id, result]));
@@ -69,11 +71,18 @@ export async function takeUp(session: Session, plan: Plan): Promise<Progress> {
     if (type === "trial.start") unclean.add(trial);
     else unclean.delete(trial);
   }
+  for (const { identity, assignment } of trialsOf(plan)) {
+    if (assignment.needs.actions.length === 0 && results.has(identity.id)) unclean.delete(identity.id);
+  }
+  return { results, begun, unclean };
+}
+
+/** It comes before any new trial, which would otherwise meet what the crash left. */
+export async function finishCleanups(session: Session, plan: Plan, { unclean }: Progress): Promise<void> {
+  if (unclean.size === 0) return;
   for (const planned of trialsOf(plan)) {
     const { id } = planned.identity;
-    const mayHaveLeftSomething = planned.assignment.needs.actions.length > 0 || !results.has(id);
-    if (!unclean.has(id) || !mayHaveLeftSomething || session.effects.signal.aborted) continue;
+    if (!unclean.has(id) || session.effects.signal.aborted) continue;
     await cleanUpAfterCrash(session, planned, (await storedTries(session, id)).at(-1) ?? []);
   }
-  return { results, begun };
 }

@@ -11,14 +11,17 @@ import type { RunOptions, RunResult } from "./options.js";
 import { type Plan, type PlannedTrial, planRun, trialsOf } from "./plan.js";
 import { checkServers, refuseIfAny, setBudget, warmUp } from "./preflight.js";
 import { describePlan, inheritOptions, invocationOf, provenanceOf } from "./provenance.js";
-import { collect, memoryOf, storedToolsets, storedTries } from "./recovery.js";
+import { memoryOf, storedToolsets, storedTries } from "./recovery.js";
 import { liveSides, replayFrom, replayNote } from "./replay.js";
 import { ALL_LIVE, type Live, Requirements } from "./requirements.js";
 import { endRun } from "./result.js";
-import { type Progress, refuseIfChanged, refuseUnlessLive, takeUp } from "./resume.js";
+import { finishCleanups, type Progress, refuseIfChanged, refuseUnlessLive, takeUp } from "./resume.js";
 import { schedule } from "./schedule.js";
 import { Session } from "./session.js";
 import { runTrial } from "./trial.js";
+
+/** Workers hold the keys. The servers start here too, so that the run stores their versions and tools. */
+const DISPATCHING: Live = { agentModels: false, judges: false, lookUps: false, agentTools: true };
 
 /** Runs the benchmarks of `programs` as one run. Invalid input throws before anything is spent or stored. */
 export async function runBenchmarks(
@@ -86,10 +89,10 @@ async function begin(
   options: RunOptions,
   { header, earlier }: { header: RunHeader; earlier: RunRecord | undefined },
 ): Promise<void> {
-  const { record, replay, live, maxCost } = options;
+  const { record, replay, live, maxCost, dispatch } = options;
   if (record !== undefined)
     await (await import("../recording/write.js")).checkRecordable(resolve(header.invocation.cwd, record));
-  await getReady(session, plan, replay === undefined ? ALL_LIVE : liveSides(live), {
+  await getReady(session, plan, dispatch ? DISPATCHING : replay === undefined ? ALL_LIVE : liveSides(live), {
     limit: maxCost,
     spent: earlier ? earlier.spent : 0,
   });
@@ -104,8 +107,10 @@ async function work(
   options: RunOptions,
   from: { earlier: RunRecord | undefined; recording: Recording | undefined },
 ): Promise<Progress> {
-  const progress = from.earlier ? await takeUp(session, plan) : { results: new Map(), begun: new Set<string>() };
-  const { results, begun } = progress as Progress;
+  const progress: Progress = from.earlier
+    ? await takeUp(session, plan)
+    : { results: new Map(), begun: new Set(), unclean: new Set() };
+  const { results, begun, unclean } = progress;
   function* pending(): Generator<PlannedTrial> {
     for (const trial of trialsOf(plan)) {
       if ((results.get(trial.identity.id)?.status ?? "errored") === "errored") yield trial;
@@ -113,14 +118,17 @@ async function work(
   }
   if (options.dispatch) {
     const { runId, effects, stop } = session;
-    const trials = Array.from(pending(), ({ identity }) => identity.id);
+    const { concurrency, maxCost } = options;
+    const store = await session.services.store.open();
+    // Workers do the cleanups, since only they know whether a trial is still running.
+    const trials = [...new Set([...unclean, ...Array.from(pending(), ({ identity }) => identity.id)])];
     const show = effects.journal.show.bind(effects.journal);
-    if (!effects.signal.aborted)
-      await options.dispatch({ runId, trials, signal: effects.signal, show, stop }).catch(stop);
-    for (const result of await collect((await session.services.store.open()).trials(runId)))
-      results.set(result.id, result);
+    const work = { runId, store, trials, concurrency, maxCost, signal: effects.signal, show, stop };
+    if (!effects.signal.aborted) await options.dispatch(work).catch(stop);
+    for await (const result of store.trials(runId)) results.set(result.id, result);
     return progress;
   }
+  await finishCleanups(session, plan, progress);
   const recorded = from.recording && replayFrom(from.recording, session, options.live);
   const toolsets = storedToolsets(session);
   const runOne = async (trial: PlannedTrial): Promise<void> => {

@@ -1,6 +1,6 @@
 import type { ServerUse } from "@alidade/dsl/spec";
 
-import type { Coordination } from "../effects/coordination.js";
+import type { Coordination, LockHolder } from "../effects/coordination.js";
 import { Gate } from "../effects/gate.js";
 import type { LoadedProgram } from "../loading/loaded-program.js";
 import type { ServerHandle, ServerPlan, ServerPool } from "../mcp/pool-contract.js";
@@ -80,6 +80,7 @@ export class RunServers {
     handles: readonly ServerHandle[],
     names: readonly string[],
     signal: AbortSignal,
+    holder?: LockHolder,
   ): Promise<() => Promise<void>> {
     const exclusive = handles.filter(({ isolation }) => isolation === "exclusive").map(({ lockKey }) => lockKey);
     const limited = [...new Set(handles)].filter(({ maxTrials }) => maxTrials !== undefined);
@@ -89,7 +90,7 @@ export class RunServers {
     };
     try {
       for (const key of [...new Set([...exclusive, ...names])].sort()) {
-        releases.push(await this.coordination.lock(key, signal));
+        releases.push(await this.coordination.lock(key, signal, holder));
       }
       for (const handle of limited.sort((a, b) => (a.lockKey < b.lockKey ? -1 : 1))) {
         releases.push(await this.#takeSeat(handle, signal));

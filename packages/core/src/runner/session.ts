@@ -31,13 +31,13 @@ export class Session {
 
   constructor(
     readonly services: Services,
-    private readonly options: SessionOptions & { isStored: boolean },
+    private readonly options: SessionOptions & { isStored: boolean; isTracedElsewhere?: boolean },
     readonly runId = randomBytes(6).toString("hex"),
   ) {
     const { network, coordination, environment, clock, modelLayers, store } = services;
     const redactor = new Redactor([], options.keepRedacted);
     const { signal } = (this.#controller = childController(options.signal));
-    this.#exporter = createOtlpExporter(environment.variables, network.fetch);
+    this.#exporter = options.isTracedElsewhere ? undefined : createOtlpExporter(environment.variables, network.fetch);
     const journal = new Journal({
       runId,
       redactor,

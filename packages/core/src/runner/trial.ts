@@ -39,6 +39,7 @@ export async function lockFor(
   session: Session,
   assignment: Pick<Assignment, "subject" | "uses" | "lookUpUses" | "needs">,
   signal: AbortSignal,
+  trial?: string,
 ): Promise<() => Promise<void>> {
   const { subject, uses, lookUpUses, needs } = assignment;
   const handles = await Promise.all(
@@ -49,6 +50,7 @@ export async function lockFor(
     handles.filter((handle) => handle !== undefined),
     names,
     signal,
+    trial === undefined ? undefined : { runId: session.runId, trial },
   );
 }
 
@@ -65,7 +67,7 @@ export async function runTrial(
   const { task } = assignment;
   const { signal } = session.effects;
   const isReal = memory?.playback.rules.tools !== "strict";
-  const unlock = isReal ? await lockFor(session, assignment, signal) : undefined;
+  const unlock = isReal ? await lockFor(session, assignment, signal, identity.id) : undefined;
   const trial = openTrial(session, planned, memory?.playback);
   const undos: Undo[] = [];
   trial.write("", { type: "trial.start", identity, question: task.question, directory: trial.setting.directory });

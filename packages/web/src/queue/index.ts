@@ -1,1 +1,3 @@
-export {};
+export type { QueueOptions } from "./connection.js";
+export { type Dispatcher, openDispatcher } from "./dispatcher.js";
+export { startWorker, type TrialWorker, type WorkerOptions } from "./worker.js";
