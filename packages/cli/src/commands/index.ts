@@ -6,6 +6,7 @@ import { declareCheck } from "./check.js";
 import { declareCompare } from "./compare.js";
 import { declareEval } from "./eval.js";
 import { declareGraph } from "./graph.js";
+import { declareInit } from "./init.js";
 import { declareLogin } from "./login.js";
 import { declareLsp } from "./lsp.js";
 import { declareMcp } from "./mcp.js";
@@ -24,6 +25,7 @@ import { declareWorker } from "./worker.js";
  * quick. The process ends when the action's promise settles.
  */
 export const commands: readonly ((program: Command) => void)[] = [
+  declareInit,
   declareCheck,
   declareRun,
   declareAsk,

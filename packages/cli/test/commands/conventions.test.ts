@@ -11,7 +11,7 @@ import { printable, shellWord } from "../../src/terminal/text.js";
 import { halfRightProject } from "./support.js";
 
 describe("help", () => {
-  it("loads commander and no other package", async () => {
+  it("loads no package", async () => {
     const cwd = project({
       "register.mjs": `import { register } from "node:module"; register("./hook.mjs", import.meta.url);`,
       "hook.mjs": `import { writeSync } from "node:fs";
@@ -24,7 +24,7 @@ describe("help", () => {
     expect(status).toBe(0);
     expect(stdout).toContain("Usage: alidade");
     const packages = stderr.split("\n").filter((name) => name && !/^(\.|file:|node:)/.test(name));
-    expect([...new Set(packages)]).toEqual(["commander"]);
+    expect([...new Set(packages)]).toEqual([]);
   });
 });
 

@@ -1,6 +1,7 @@
 import type { AgentDeclaration } from "@alidade/dsl/spec";
 
 import type { AgentInput, AgentOutput, Scope } from "../effects/scope.js";
+import { AlidadeError } from "../errors.js";
 import type { AgentContext, Invoke } from "./agent-definition.js";
 import { generateAside } from "./aside.js";
 import { runLoop } from "./loop.js";
@@ -70,6 +71,10 @@ export async function runAgent(
   const run: AgentRun = { declaration, input, invoke };
   const definition = scope.registry.get("agents", declaration.type);
   let output = await definition.run({ ...input, prompt }, createContext(run, scope));
+  // No compiler has checked a plugin in plain JavaScript.
+  if (typeof output?.text !== "string") {
+    throw new AlidadeError("plugin-failed", `The agent type \`${declaration.type}\` must return \`{ text }\`.`);
+  }
   if (schemas.length > 0 && isAnswered(output)) output = await conform(output, schemas, run, scope);
   if (isAnswered(output)) await memory?.remember(input.question, output.text);
   return output;

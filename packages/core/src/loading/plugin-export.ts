@@ -1,3 +1,5 @@
+import { closest } from "@alidade/dsl";
+
 import { AlidadeError } from "../errors.js";
 import { CONTRACT_VERSION, type Plugin } from "../plugin/plugin.js";
 import { CONTRIBUTION_KINDS, type ContributionKind } from "../plugin/registry.js";
@@ -15,6 +17,8 @@ const REQUIRED: Record<ContributionKind, [string, ...string[]]> = {
   cleanups: ["name", "run"],
 };
 
+const SCHEMA_KEYS = ["config", "args", "expected"];
+
 type Loose = Record<string, unknown> | null | undefined;
 
 /** A module's default export, once it is known to be a plugin. No compiler has checked a plain JavaScript one. */
@@ -26,16 +30,31 @@ export function toPlugin(module: unknown, specifier: string): Plugin {
     throw invalid(`\`${specifier}\` is not a plugin. Its default export must be \`definePlugin({ name, … })\`.`);
   }
   // The registry refuses another contract version, whose definitions may rightly look different.
-  for (const kind of plugin.contract === CONTRACT_VERSION ? CONTRIBUTION_KINDS : []) {
+  if (plugin.contract === CONTRACT_VERSION) checkContents(plugin, plugin.name);
+  return plugin as unknown as Plugin;
+}
+
+function checkContents(plugin: Record<string, unknown>, name: string): void {
+  for (const key of Object.keys(plugin).filter((key) => !(key in REQUIRED))) {
+    const meant = Array.isArray(plugin[key]) && closest(key, CONTRIBUTION_KINDS);
+    if (meant) throw invalid(`The plugin \`${name}\` has the unknown key \`${key}\`. Did you mean \`${meant}\`?`);
+  }
+  for (const kind of CONTRIBUTION_KINDS) {
     const [nameKey, ...bodyKeys] = REQUIRED[kind];
     const isWhole = (one: Loose): boolean => typeof one?.[nameKey] === "string" && bodyKeys.some((key) => one[key]);
     const definitions = plugin[kind] ?? [];
     if (!Array.isArray(definitions) || !definitions.every(isWhole)) {
       const keys = `\`${nameKey}\` and \`${bodyKeys.join("` or `")}\``;
-      throw invalid(`\`${kind}\` of the plugin \`${plugin.name}\` must be a list of definitions, each with ${keys}.`);
+      throw invalid(`\`${kind}\` of the plugin \`${name}\` must be a list of definitions, each with ${keys}.`);
+    }
+    for (const definition of definitions as Record<string, Loose>[]) {
+      const key = SCHEMA_KEYS.find((key) => definition[key] && !definition[key]["~standard"]);
+      if (key)
+        throw invalid(
+          `The plugin \`${name}\` has a \`${key}\` in \`${kind}\` that is no schema. Use \`z.object({ … })\`.`,
+        );
     }
   }
-  return plugin as unknown as Plugin;
 }
 
 function invalid(message: string): AlidadeError {

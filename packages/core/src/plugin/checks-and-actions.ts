@@ -41,7 +41,7 @@ export interface PrepareContext extends ActionContext {
 
 export interface PrepareDefinition<Args = unknown> extends ActionSignature<Args> {
   /** Variables that it hands back reach this trial's servers, checks and cleanups. */
-  run(args: Args, context: PrepareContext): Promise<{ variables?: Record<string, string> } | undefined>;
+  run(args: Args, context: PrepareContext): Promise<{ variables?: Record<string, string> } | undefined | void>;
 }
 
 /** The agent's call that a cleanup undoes. */
@@ -61,5 +61,5 @@ export interface CleanupDefinition<Args = unknown> extends ActionSignature<Args>
   /** For a server that reports a failure as an ordinary result. A call that failed triggers nothing. */
   isFailure?(result: ToolResult): boolean;
   /** It may run twice after a crash. It may return a sentence on what it did, or why it left something. */
-  run(args: Args, context: ActionContext & { trigger: Trigger | undefined }): Promise<string | undefined>;
+  run(args: Args, context: ActionContext & { trigger: Trigger | undefined }): Promise<string | undefined | void>;
 }

@@ -1,3 +1,5 @@
+import { coreFunctions, coreOps } from "@alidade/dsl";
+
 import { AlidadeError } from "../errors.js";
 import { CONTRACT_VERSION, type Contributions, type Plugin } from "./plugin.js";
 
@@ -14,6 +16,12 @@ const NOUNS: Record<ContributionKind, string> = {
   ops: "op",
   prepares: "prepare action",
   cleanups: "cleanup action",
+};
+
+/** What every pipeline and check has, and no plugin can replace. */
+const RESERVED: Partial<Record<ContributionKind, readonly { name: string }[]>> = {
+  functions: coreFunctions,
+  ops: coreOps,
 };
 
 export const CONTRIBUTION_KINDS = Object.keys(NOUNS) as ContributionKind[];
@@ -74,6 +82,10 @@ export class Registry {
   }
 
   #claim(kind: ContributionKind, name: string, definition: unknown, plugin: Plugin): void {
+    if (RESERVED[kind]?.some((builtIn) => builtIn.name === name)) {
+      const message = `The plugin \`${plugin.name}\` defines the ${NOUNS[kind]} \`${name}\`, which is built in.`;
+      throw new AlidadeError("plugin-clash", message, { invalidInput: true });
+    }
     const holder = this.#entries.get(`${kind} ${name}`)?.plugin;
     if (holder) {
       throw new AlidadeError(

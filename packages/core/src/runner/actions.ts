@@ -117,7 +117,8 @@ async function perform(
       })
     : cleanup.args;
   const context = actionContext(scope, task);
-  if (definition) return definition.run(definition.args?.parse(args) ?? args, { ...context, trigger });
+  if (definition)
+    return (await definition.run(definition.args?.parse(args) ?? args, { ...context, trigger })) ?? undefined;
   const result = await context.callTool(cleanup.server, cleanup.name, args);
   if (result.isError) throw new AlidadeError("cleanup-failed", textOf(result.content));
   return undefined;

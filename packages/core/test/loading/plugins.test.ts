@@ -60,6 +60,9 @@ describe("kind: plugins", () => {
     ["plugin-failed", "no licence", ["./p.mjs"], { "bench/p.mjs": 'throw new Error("no licence");' }],
     ["plugin-invalid", "default export", ["./p.mjs"], { "bench/p.mjs": "export const a = 1;" }],
     ["plugin-invalid", "`name` and `run`", ["./p.mjs"], { "bench/p.mjs": WITH_CORE.replace("run:", "go:") }],
+    ["plugin-invalid", "Did you mean `ops`", ["./p.mjs"], { "bench/p.mjs": WITH_CORE.replace("ops:", "op:") }],
+    ["plugin-invalid", "no schema", ["./p.mjs"], { "bench/p.mjs": WITH_CORE.replace("run:", "args: {}, run:") }],
+    ["plugin-clash", "built in", ["./p.mjs"], { "bench/p.mjs": WITH_CORE.replace("my.even", "contain") }],
     ["plugin-contract", "version 99", ["./p.mjs"], { "bench/p.mjs": 'export default { name: "p", contract: 99 };' }],
     ["plugin-clash", "my.even", ["./p.mjs", "./q.mjs"], { "bench/p.mjs": WITH_CORE, "bench/q.mjs": WITH_CORE }],
   ])("gives one %s diagnostic (%s)", async (code, words, use, files) => {
