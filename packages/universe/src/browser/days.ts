@@ -12,7 +12,7 @@ export function lintDays(question = "", days: Record<string, number | undefined>
     .filter(([, count]) => count && asked.size > 0 && !asked.has(count))
     .map(([key, count]) => ({
       severity: "warning",
-      code: "check-differs",
+      code: "task-mistake",
       message: `\`${key}\` is ${count}, but the question speaks of ${[...asked].join(" and ")} days. A right answer may fail.`,
       path: ["op_args", key],
     }));

@@ -67,7 +67,7 @@ const checkReport = defineOp({
   lint({ args, question = "" }) {
     if (args.issue_labels.length || !/\bno labels?\b|\bunlabell?ed\b/i.test(question)) return [];
     const message = "The question asks for issues with no label, but an empty `issue_labels` counts every issue.";
-    return [{ severity: "warning", code: "check-differs", message, path: ["op_args", "issue_labels"] }];
+    return [{ severity: "warning", code: "task-mistake", message, path: ["op_args", "issue_labels"] }];
   },
   async run(_, context) {
     const { args } = context;

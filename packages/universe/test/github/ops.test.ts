@@ -243,6 +243,6 @@ test("mistakes in a check are found before a run", async () => {
   ];
   expect(await diagnose(cases)).toMatchObject([
     ...many(4, { severity: "error", code: "invalid-op-args" }),
-    { severity: "warning", code: "check-differs" },
+    { severity: "warning", code: "task-mistake" },
   ]);
 });
