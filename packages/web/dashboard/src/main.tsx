@@ -1,9 +1,11 @@
-import { formatPercent } from "@alidade/core/reports";
-import { useQuery } from "@tanstack/react-query";
+import "./styles/index.css";
+
 import { createRoot } from "react-dom/client";
-createRoot(document.body).render(
-  <p>
-    {formatPercent(1)}
-    {String(useQuery)}
-  </p>,
-);
+
+import { takeTokenFromLink } from "./accounts/sign-in.js";
+import { App } from "./shell/app.js";
+
+takeTokenFromLink();
+addEventListener("hashchange", takeTokenFromLink);
+
+createRoot(document.getElementById("root") as HTMLElement).render(<App />);

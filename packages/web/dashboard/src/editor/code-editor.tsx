@@ -5,12 +5,12 @@ import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { type Diagnostic as Mark, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Text } from "@codemirror/state";
-import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
+import { EditorView, highlightActiveLine, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
 
 import { codeTheme } from "./code-theme.js";
 
-/** A place to select, with text to put there if it is a fix. A new object selects again. */
+/** A place to select, with text to put there if it is a fix. */
 export interface Selection {
   location: Location;
   insert?: string;
@@ -23,6 +23,7 @@ interface CodeEditorProps {
   /** Undefined while they are out of date: the marks then move with the edits. */
   diagnostics: readonly Diagnostic[] | undefined;
   selection: Selection | undefined;
+  onSelected: () => void;
   onChange: (text: string) => void;
 }
 
@@ -41,11 +42,14 @@ function markOf(doc: Text, diagnostic: Diagnostic): Mark {
   return { ...rangeOf(doc, diagnostic), severity, message, source: code, actions };
 }
 
-export function CodeEditor({ label, text, isReadOnly, diagnostics, selection, onChange }: CodeEditorProps): ReactNode {
+export function CodeEditor({ label, text, isReadOnly, diagnostics, selection, onSelected, onChange }: CodeEditorProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const currentText = useEffectEvent(() => text);
-  const report = useEffectEvent(onChange);
+  const selected = useEffectEvent(onSelected);
+  const report = useEffectEvent(({ docChanged, state }: ViewUpdate) => {
+    if (docChanged && !state.doc.eq(state.toText(text))) onChange(state.doc.toString());
+  });
 
   useEffect(() => {
     if (!host.current) return;
@@ -60,12 +64,18 @@ export function CodeEditor({ label, text, isReadOnly, diagnostics, selection, on
         [yaml(), codeTheme, EditorView.lineWrapping, EditorState.readOnly.of(isReadOnly)],
         keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap, indentWithTab]),
         EditorView.contentAttributes.of({ "aria-label": label }),
-        EditorView.updateListener.of(({ docChanged, state }) => docChanged && report(state.doc.toString())),
+        EditorView.updateListener.of((update) => report(update)),
       ],
     });
     view.current = editor;
     return () => editor.destroy();
   }, [label, isReadOnly]);
+
+  useEffect(() => {
+    const state = view.current?.state;
+    if (!state || state.doc.eq(state.toText(text))) return;
+    view.current?.dispatch({ changes: { from: 0, to: state.doc.length, insert: text } });
+  }, [text]);
 
   useEffect(() => {
     if (!view.current || !diagnostics) return;
@@ -83,7 +93,8 @@ export function CodeEditor({ label, text, isReadOnly, diagnostics, selection, on
       effects: EditorView.scrollIntoView(from, { y: "nearest", yMargin: 80 }),
     });
     view.current.focus();
+    selected();
   }, [selection]);
 
-  return <div className="code" ref={host} />;
+  return <div className="code-host" ref={host} />;
 }

@@ -40,7 +40,7 @@ function Exchange({ request = "", text, isError }: Partial<TranscriptEntry> & { 
   );
 }
 
-export type EntryProps = Pick<TranscriptEntry, "kind" | "text"> & Partial<TranscriptEntry>;
+export type EntryProps = Pick<TranscriptEntry, "kind" | "text"> & Partial<TranscriptEntry> & { isWhole?: boolean };
 
 export function Entry(entry: EntryProps): ReactNode {
   const { kind, name, text, path, isError, ms, usage, cost, request, reasoning, toolCalls = [], images = [] } = entry;
@@ -65,7 +65,7 @@ export function Entry(entry: EntryProps): ReactNode {
         ) : kind === "system" && text.length > LONGEST_PREVIEW ? (
           <Folded label={clip(text, LONGEST_PREVIEW)} text={text} />
         ) : (
-          text && <LongText text={text} />
+          text && (entry.isWhole ? <div className="text">{text}</div> : <LongText text={text} />)
         )}
         {images.filter(isShownImage).map(({ mediaType, data }, index) => (
           <img key={index} alt={`An image from ${name}`} src={`data:${mediaType};base64,${data}`} />

@@ -18,7 +18,8 @@ function Entries({ entries, tries }: Transcript): ReactNode {
   const aside = (
     <>
       {tries > 1 && <span className="muted small">the last of {tries} tries</span>}
-      <input type="search" aria-label="Find in the transcript" placeholder="Find" value={sought} onChange={(event) => setSought(event.target.value)} />
+      <input type="search" aria-label="Find in the transcript" aria-keyshortcuts="/"
+placeholder="Find" value={sought} onChange={(event) => setSought(event.target.value)} />
     </>
   );
   return (

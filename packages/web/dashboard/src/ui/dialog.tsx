@@ -113,3 +113,7 @@ export function Choice({ label, options, ...select }: { label: string; options: 
     </label>
   );
 }
+
+export function numberOf(typed: string): number | undefined {
+  return typed === "" ? undefined : Number(typed);
+}

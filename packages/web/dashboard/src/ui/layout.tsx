@@ -23,8 +23,8 @@ export function PageHead({ title, crumbs, badge, facts, children }: PageHeadProp
       <div className="stack">
         {crumbs && (
           <nav className="crumbs" aria-label="Breadcrumbs">
-            {crumbs.map(({ label, href }) => (
-              <Link key={href} href={href}>
+            {crumbs.map(({ label, href }, index) => (
+              <Link key={href} href={href} aria-keyshortcuts={index === crumbs.length - 1 ? "u" : undefined}>
                 {label}
               </Link>
             ))}

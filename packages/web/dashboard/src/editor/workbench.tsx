@@ -1,0 +1,113 @@
+import { counted } from "@alidade/core/reports";
+import { CircleCheck, FilePlus, MessageSquare } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Link } from "wouter";
+
+import { useAddress, withQuery } from "../ui/address.js";
+import { Empty, Failure, Loaded, Notice } from "../ui/states.js";
+import { type Check, useCheck } from "./check.js";
+import type { Selection } from "./code-editor.js";
+import { useDrafts } from "./drafts.js";
+import { FileList } from "./file-list.js";
+import { FilePane } from "./file-pane.js";
+import { type Folder, type Listed, useFiles } from "./folder.js";
+import { GraphPane } from "./graph-pane.js";
+import { Problems } from "./problems.js";
+import { RunStrip, StartRun } from "./start-run.js";
+
+interface WorkbenchProps {
+  folder: Folder;
+  canWrite: boolean;
+}
+
+function Verdict({ source, checked, error }: Check): ReactNode {
+  if (error) return <Failure error={error} />;
+  if (!source) return <span className="muted">No file here is a spec yet.</span>;
+  if (!checked) return <span className="muted">Checking…</span>;
+  const errors = checked.diagnostics.filter(({ severity }) => severity === "error").length;
+  if (!checked.valid) return <b className="toned error">{counted(errors, "error")} in {source.spec}</b>;
+  const tasks = checked.benchmarks.reduce((sum, benchmark) => sum + benchmark.tasks, 0);
+  return (
+    <span className="verdict">
+      <CircleCheck className="toned passed" /> <b>Compiles</b>{" "}
+      <span className="muted">{checked.benchmarks.length > 0 ? counted(tasks, "task") : "no benchmark"}</span>
+    </span>
+  );
+}
+
+function Panes({ folder, canWrite, files }: WorkbenchProps & { files: Listed[] }): ReactNode {
+  const [address, change] = useAddress();
+  const [selection, setSelection] = useState<Selection>();
+  const drafts = useDrafts(folder);
+  const specs = files.filter(({ kind }) => kind === "spec").map(({ path }) => path);
+  const open = address.file ?? specs[0] ?? files[0]?.path;
+  const spec = specs.find((path) => path === open) ?? specs.find((path) => path === address.spec) ?? specs[0];
+  const check = useCheck(folder, spec);
+  const { source, checked, isCurrent } = check;
+  const diagnostics = checked?.diagnostics ?? [];
+  const isReadOnly = !canWrite || folder.release !== undefined;
+  const select = (chosen: Selection): void => {
+    const { file } = chosen.location;
+    if (!files.some(({ path }) => path === file)) return;
+    if (file !== open) change({ file, spec });
+    setSelection(chosen);
+  };
+  return (
+    <div className="workbench">
+      <FileList files={files} open={open} spec={spec} edited={Object.keys(drafts.texts)} diagnostics={diagnostics} addTo={isReadOnly ? undefined : folder.project} />
+      {open === undefined ? (
+        <div className="card">
+          <Empty icon={FilePlus} title="No files yet">Add a spec such as <code>benchmark.yaml</code>, then its tasks.</Empty>
+        </div>
+      ) : (
+        <FilePane
+          key={open}
+          folder={folder}
+          path={open}
+          drafts={drafts}
+          isReadOnly={isReadOnly}
+          diagnostics={isCurrent ? checked?.diagnostics : undefined}
+          selection={selection?.location.file === open ? selection : undefined}
+          onSelected={() => setSelection(undefined)}
+        >
+          {diagnostics.length > 0 && (
+            <div className="problems">
+              <Problems diagnostics={diagnostics} canFix={isCurrent && !isReadOnly} onSelect={select} />
+            </div>
+          )}
+        </FilePane>
+      )}
+      <div className="stack">
+        <div className="card row launch">
+          <div className="grow" role="status">
+            <Verdict {...check} />
+          </div>
+          {canWrite && source && (
+            <>
+              <Link className="button" href={withQuery("/chat", { ...folder, spec, agent: address.agent })}>
+                <MessageSquare /> Chat
+              </Link>
+              <StartRun source={source} benchmarks={checked?.valid ? checked.benchmarks : []} />
+            </>
+          )}
+        </div>
+        {address.run && <RunStrip key={address.run} runId={address.run} />}
+        <GraphPane key={spec} checked={checked} onReveal={(location) => select({ location })} />
+      </div>
+    </div>
+  );
+}
+
+export function Workbench({ folder, canWrite }: WorkbenchProps): ReactNode {
+  const { project, release } = folder;
+  return (
+    <>
+      {release && (
+        <Notice>
+          This is release <b>{release}</b>, which cannot be changed. <Link className="link" href={`/projects/${project}`}>Go to the current files</Link>
+        </Notice>
+      )}
+      <Loaded query={useFiles(folder)}>{(files) => <Panes folder={folder} canWrite={canWrite} files={files} />}</Loaded>
+    </>
+  );
+}
