@@ -9,6 +9,7 @@ import { servers } from "./servers/index.js";
 import { workflows } from "./workflows/index.js";
 
 export { askJudge, type JudgeCase } from "./evaluators/index.js";
+export { fetchForecast, type ForecastPeriod } from "./servers/weather.js";
 
 export const builtins: Plugin = definePlugin({
   name: "@alidade/plugins",

@@ -21,6 +21,8 @@ export interface CheckOptions<Host = unknown> extends Extensions<Host> {
   answer?: Type | undefined;
   /** What the task asks, for an op that holds its arguments against that. */
   question?: string | undefined;
+  /** The checks that stand before this one in its task. */
+  earlier?: readonly Check[];
 }
 
 export const MAX_ANSWER_LENGTH = 10_000_000;
@@ -46,7 +48,10 @@ interface PlannedCheck {
   operands?: Operands;
 }
 
-function planCheck<Host>(check: Check, { answer, question, functions, ops = [] }: CheckOptions<Host>): PlannedCheck {
+function planCheck<Host>(
+  check: Check,
+  { answer, question, earlier, functions, ops = [] }: CheckOptions<Host>,
+): PlannedCheck {
   const { plan, problems: inPipeline } = planPipeline(check.func, { input: answer, functions });
   const problems = inPipeline.map(({ range, ...problem }): CheckProblem => ({
     ...problem,
@@ -78,7 +83,7 @@ function planCheck<Host>(check: Check, { answer, question, functions, ops = [] }
         );
     return reportAt("op", { severity: "error", code: "unknown-op", ...withGuess(`There is no op \`${name}\``, guess) });
   }
-  const { problems: inOp, ...operands } = checkOp(op, check, plan.output, question);
+  const { problems: inOp, ...operands } = checkOp(op, check, plan.output, { func: check.func, question, earlier });
   return { plan, problems: [...problems, ...inOp], op, operands };
 }
 

@@ -54,12 +54,12 @@ export function checkOp(
   op: OpDefinition,
   check: Pick<Check, "value" | "op_args">,
   actual: Type,
-  question?: string,
+  setting: Pick<Parameters<NonNullable<OpDefinition["lint"]>>[0], "func" | "question" | "earlier"> = {},
 ): Operands & { problems: PathProblem[] } {
   const mismatch = op.actual && findMismatch(actual, op.actual, "never-passes", `\`${op.name}\` needs`);
   try {
     const { problems, ...operands } = readOperands(op, check);
-    const findings = problems.length ? [] : (op.lint?.({ actual, question, ...operands }) ?? []);
+    const findings = problems.length ? [] : (op.lint?.({ actual, ...setting, ...operands }) ?? []);
     // An op's own finding about its operand would repeat the mismatch.
     const distinct = findings.filter(({ code }) => code !== mismatch?.code);
     for (const finding of mismatch ? [mismatch, ...distinct] : findings)

@@ -70,13 +70,15 @@ export interface OpDefinition<Expected = unknown, Args = unknown, Host = unknown
   /**
    * Further compile-time findings. Each `path` starts at the check, such as `["op_args", "end_date"]`. A check with
    * only warnings still runs, so to tolerate a mistake, let the schema accept it and report it here as a warning.
-   * `question` is given when the check stands in a task.
+   * `question` and the task's `earlier` checks are given when the check stands in a task.
    */
   lint?(check: {
     actual: Type;
     expected: NoInfer<Expected>;
     args: NoInfer<Args>;
+    func?: string | undefined;
     question?: string | undefined;
+    earlier?: readonly Check[] | undefined;
   }): (Problem & { path?: ValuePath })[];
   run(actual: Value, context: Host & { expected: Expected; args: Args }): OpResult | Promise<OpResult>;
 }

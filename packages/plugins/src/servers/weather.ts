@@ -26,6 +26,8 @@ const forecastReply = z.object({
     periods: z.array(
       z.object({
         name: text,
+        startTime: text,
+        isDaytime: z.boolean().nullish(),
         temperature: z.number().nullish(),
         temperatureUnit: text,
         windSpeed: text,
@@ -36,12 +38,15 @@ const forecastReply = z.object({
   }),
 });
 
-function endpoint(path: string, { env }: ToolContext): string {
+export type ForecastPeriod = z.infer<typeof forecastReply>["properties"]["periods"][number];
+type Network = Pick<ToolContext, "env" | "fetch" | "signal">;
+
+function endpoint(path: string, { env }: Network): string {
   return (env.WEATHER_BASE_URL || DEFAULT_BASE_URL).replace(/\/+$/, "") + path;
 }
 
 /** Resolves to nothing when the service does not cover the place that was asked for. */
-async function ask<Reply>(url: string, shape: z.ZodType<Reply>, context: ToolContext): Promise<Reply | undefined> {
+async function ask<Reply>(url: string, shape: z.ZodType<Reply>, context: Network): Promise<Reply | undefined> {
   try {
     // The service refuses requests that have no user agent.
     const headers = { accept: "application/geo+json", "user-agent": "alidade" };
@@ -53,8 +58,21 @@ async function ask<Reply>(url: string, shape: z.ZodType<Reply>, context: ToolCon
   } catch (cause) {
     const reason =
       cause instanceof z.ZodError ? "its reply has an unknown shape" : messageOf((cause as Error).cause ?? cause);
-    throw new AlidadeError("server-failed", `The weather service failed at ${url}: ${reason}`, { cause });
+    throw new AlidadeError("server-failed", `The weather service failed at ${url}: ${reason}`, {
+      cause,
+      retryable: true,
+    });
   }
+}
+
+/** The periods of day and night ahead, in order. Throws a plain error for a place that the service does not cover. */
+export async function fetchForecast(latitude: number, longitude: number, context: Network): Promise<ForecastPeriod[]> {
+  // The service takes at most four decimals, and redirects a point that has trailing zeros.
+  const point = [latitude, longitude].map((value) => Number(value.toFixed(4))).join(",");
+  const url = (await ask(endpoint(`/points/${point}`, context), pointReply, context))?.properties.forecast;
+  const reply = url ? await ask(url, forecastReply, context) : undefined;
+  if (!reply) throw new Error(`There is no forecast for ${point}. The service covers land in the United States.`);
+  return reply.properties.periods;
 }
 
 const getAlerts = defineTool({
@@ -86,12 +104,7 @@ const getForecast = defineTool({
   input: z.object({ latitude: degrees(90), longitude: degrees(180) }),
   readOnly: true,
   async run({ latitude, longitude }, context) {
-    // The service takes at most four decimals, and redirects a point that has trailing zeros.
-    const point = [latitude, longitude].map((value) => Number(value.toFixed(4))).join(",");
-    const url = (await ask(endpoint(`/points/${point}`, context), pointReply, context))?.properties.forecast;
-    const reply = url ? await ask(url, forecastReply, context) : undefined;
-    if (!reply) throw new Error(`There is no forecast for ${point}. The service covers land in the United States.`);
-    const periods = reply.properties.periods
+    const periods = (await fetchForecast(latitude, longitude, context))
       .slice(0, PERIODS)
       .map((period) =>
         [

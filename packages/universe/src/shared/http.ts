@@ -56,33 +56,46 @@ export function outage(
 
 /** One request. No connection, or a status that is neither 2xx nor allowed, is an outage. */
 export async function send(network: Network, service: Service, request: ServiceRequest): Promise<ServiceReply> {
-  const reply = await exchange(network, service, request);
-  const { status, headers, text } = reply;
-  if ((status >= 200 && status < 300) || request.allow?.includes(status)) return reply;
+  const { path, query = {}, method = "GET", body } = request;
+  const address = serviceUrl(service, network.env) + path;
+  if (!URL.canParse(address))
+    throw outage(service, `has no address: ${service.variable} is not a URL.`, { retryable: false });
+  const url = new URL(address);
+  for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, `${value}`);
+  const headers = {
+    "user-agent": "alidade",
+    ...(body !== undefined && { "content-type": "application/json" }),
+    ...request.headers,
+  };
+  const content = body === undefined ? {} : { body: JSON.stringify(body) };
+  const reply = await exchange(network, service, url, { method, headers, ...content });
+  if ((reply.status >= 200 && reply.status < 300) || request.allow?.includes(reply.status)) return reply;
+  throw refusal(service, path, reply);
+}
+
+/** The outage that a failed reply stands for. */
+export function refusal(service: Service, path: string, { status, headers, text }: ServiceReply): AlidadeError {
   const retryAfterMs = Number(headers.get("retry-after")) * 1000 || undefined;
   const detail = text.replace(/\s+/g, " ").trim().slice(0, 200);
-  throw outage(service, `answered ${request.path} with HTTP ${status}${detail ? `: ${detail}` : "."}`, {
+  return outage(service, `answered ${path} with HTTP ${status}${detail ? `: ${detail}` : "."}`, {
     retryable: status >= 500 || status === 408 || status === 429 || retryAfterMs !== undefined,
     retryAfterMs,
   });
 }
 
-async function exchange(network: Network, service: Service, request: ServiceRequest): Promise<ServiceReply> {
-  const { path, query = {}, method = "GET", body } = request;
+/** A whole reply of any status, within the time limit. */
+export async function exchange(
+  network: Network,
+  service: Service,
+  url: URL | string,
+  init: RequestInit,
+): Promise<ServiceReply> {
   const { timeLimitMs = TIME_LIMIT_MS } = network;
   const timeLimit = new AbortController();
   const timer = setTimeout(() => timeLimit.abort(new Error(`no reply in ${timeLimitMs / 1000} s`)), timeLimitMs);
   try {
-    const url = new URL(serviceUrl(service, network.env) + path);
-    for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, `${value}`);
-    const headers = {
-      "user-agent": "alidade",
-      ...(body !== undefined && { "content-type": "application/json" }),
-      ...request.headers,
-    };
     const signal = AbortSignal.any([network.signal, timeLimit.signal]);
-    const content = body === undefined ? {} : { body: JSON.stringify(body) };
-    const response = await network.fetch(url, { method, headers, signal, ...content });
+    const response = await network.fetch(url, { ...init, signal });
     return { status: response.status, headers: response.headers, text: await response.text() };
   } catch (cause) {
     network.signal.throwIfAborted();

@@ -28,7 +28,7 @@ const PLUGIN_NAME_CODES = new Set(["unknown-op", "unknown-function"]);
 
 export function readCheck(
   site: Site,
-  task: { question: string; answer: Type },
+  task: { question: string; answer: Type; earlier: Task["checks"] },
   expansion: Expansion,
   context: Context,
 ): CheckReading | undefined {

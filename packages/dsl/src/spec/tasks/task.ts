@@ -48,9 +48,12 @@ function readTask({ site, suffix, location }: TaskSource, path: string, context:
   const expansion = written?.literal ? "none" : "task";
   const question = expandAt(site.at("question"), written?.question ?? "", expansion, context);
   const answer = typeOfAnswer(format, outputSchema);
-  const checks = listed("evaluators").flatMap(
-    (check) => readCheck(check, { question: question.text, answer }, expansion, context) ?? [],
-  );
+  const earlier: Task["checks"][number][] = [];
+  const checks = listed("evaluators").flatMap((check) => {
+    const reading = readCheck(check, { question: question.text, answer, earlier }, expansion, context);
+    if (reading) earlier.push(reading.check);
+    return reading ?? [];
+  });
   if (site.at("evaluators").items.length === 0) {
     site
       .at("evaluators")

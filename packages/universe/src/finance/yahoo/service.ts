@@ -1,0 +1,22 @@
+import type { Network, Service } from "../../shared/http.js";
+import type { YahooRequest } from "./client.js";
+
+export const YAHOO: Service = {
+  name: "Yahoo Finance",
+  url: "https://query2.finance.yahoo.com",
+  variable: "YAHOO_FINANCE_URL",
+};
+
+/** Yahoo works, but has nothing for the request: the ticker is unknown, say, or has no options. */
+export class NoData extends Error {}
+
+/** A ticker as a part of a path. */
+export function symbolOf(ticker: string): string {
+  const symbol = ticker.trim().toUpperCase();
+  if (!/^[\w^][\w.=&-]{0,31}$/.test(symbol)) throw new NoData(`${JSON.stringify(ticker)} is not a ticker.`);
+  return encodeURIComponent(symbol);
+}
+
+export async function askYahoo<Reply>(network: Network, request: YahooRequest<Reply>): Promise<Reply> {
+  return (await import("./client.js")).request(network, request);
+}

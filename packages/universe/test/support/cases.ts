@@ -1,0 +1,40 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+
+import { sharedPath } from "#test/shared.js";
+import { expect, onTestFinished } from "vitest";
+
+/** Makers of cases for one check. `defect` names the reason for which MCP-Universe gives the other verdict. */
+export function casesFor(op, op_args, more) {
+  const withStatus = (status) => (answer, defect) => ({ op, op_args, ...more, answer, status, defect });
+  return { passes: withStatus("passed"), fails: withStatus("failed"), errs: withStatus("errored") };
+}
+
+/** Expects each of `ops` to have a case that passes and one that fails. */
+export function expectBothVerdicts(ops, cases) {
+  const lacks = (name) => (wanted) => !cases.some(({ op, status }) => op === name && status === wanted);
+  expect(ops.map(({ name }) => name).filter((name) => ["passed", "failed"].some(lacks(name)))).toEqual([]);
+}
+
+/** A started stand-in, which closes when the test ends. */
+export async function during(starting) {
+  const standIn = await starting;
+  onTestFinished(standIn.close);
+  return standIn;
+}
+
+/** MCP-Universe's tasks, each with its `name` and only those of its evaluators whose op matches `pattern`. */
+export function corpusTasks(pattern) {
+  const folder = sharedPath("corpus/mcpuniverse");
+  return readdirSync(folder, { recursive: true })
+    .filter((file) => file.endsWith(".json"))
+    .map((file) => {
+      const task = JSON.parse(readFileSync(join(folder, file), "utf8"));
+      return {
+        ...task,
+        name: basename(file, ".json"),
+        evaluators: task.evaluators.filter(({ op = "" }) => pattern.test(op)),
+      };
+    })
+    .filter(({ evaluators }) => evaluators.length > 0);
+}
