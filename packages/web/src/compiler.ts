@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 
 import {
   analyzeSpec,
+  createFileHost,
   definePlugin,
   type LoadedProgram,
   loadPlugins,
@@ -13,6 +14,7 @@ import {
 } from "@alidade/core";
 import { type Diagnostic, DiagnosticError } from "@alidade/dsl";
 
+import { reviewGlobs } from "./policy/globs.js";
 import { guarded } from "./policy/guard.js";
 import type { Policy } from "./policy/policy.js";
 import { review } from "./policy/review.js";
@@ -65,6 +67,9 @@ export class Compiler {
     const overlay = new Map(Object.entries(files).map(([path, text]) => [resolve(cwd, path), text]));
     if (project === undefined)
       return analyzeSpec(spec, { overlay, withoutTasks, servers: this.operator.serverFiles }, services);
+
+    const globs = restricted ? reviewGlobs(spec, createFileHost(cwd, overlay, true)) : [];
+    if (globs.length > 0) return { diagnostics: globs };
 
     const plugins = services.registry.plugins.map((plugin) => (restricted ? this.#guard(plugin) : plugin));
     const visible = restricted

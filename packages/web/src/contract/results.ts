@@ -45,6 +45,7 @@ const checkResult = z.object({
   desc: text.optional(),
   got: text.optional(),
   expected: text.optional(),
+  step: text.optional(),
 });
 
 export const trialResult: z.ZodType<TrialResult> = trialIdentity

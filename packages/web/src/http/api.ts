@@ -1,8 +1,7 @@
 import { Readable } from "node:stream";
 
-import { messageOf } from "@alidade/core";
+import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 
 import type { Backend } from "../backend.js";
 import { type Route, type RouteName, routes } from "../contract/index.js";
@@ -10,23 +9,11 @@ import type { Caller } from "../data/accounts.js";
 import type { Download } from "../handlers/handler.js";
 import { handlers } from "../handlers/index.js";
 import { notFound, Refusal } from "../refusals.js";
+import { readJson } from "./body.js";
 import { EventStreams } from "./event-streams.js";
 import { Gate } from "./gate.js";
 
-type Admitted = { Variables: { caller: Caller } };
-
-async function bodyOf(context: Context): Promise<unknown> {
-  const text = await context.req.text();
-  if (text === "") return {};
-  if (!/^application\/json\b/i.test(context.req.header("content-type") ?? "")) {
-    throw new Refusal(415, "not-json", "Send the body with `Content-Type: application/json`.");
-  }
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new Refusal(400, "not-json", `The body is not JSON: ${messageOf(error)}`);
-  }
-}
+type Node = { Bindings: HttpBindings };
 
 function sendFile(context: Context, { name, mediaType, chunks }: Download): Response {
   const bytes = Readable.toWeb(Readable.from(chunks, { objectMode: false })) as ReadableStream;
@@ -37,17 +24,10 @@ function sendFile(context: Context, { name, mediaType, chunks }: Download): Resp
 }
 
 /** Mounts every route of the contract. The token is checked before a byte of the body is read. */
-export function createApi(backend: Backend, linkToken: string | undefined): Hono<Admitted> {
-  const api = new Hono<Admitted>();
+export function createApi(backend: Backend, linkToken: string | undefined): Hono<Node> {
+  const api = new Hono<Node>();
   const gate = new Gate(backend, linkToken);
   const streams = new EventStreams(backend, gate);
-  const maxSize = backend.limits.bodyBytes;
-  const limitBody = bodyLimit({
-    maxSize,
-    onError() {
-      throw new Refusal(413, "body-too-large", `A request's body holds up to ${maxSize} bytes.`);
-    },
-  });
 
   api.use(async (context, next) => {
     context.header("Cache-Control", "no-store");
@@ -62,18 +42,13 @@ export function createApi(backend: Backend, linkToken: string | undefined): Hono
     api.on(
       route.method,
       route.path.replace(/\{(\w+)\}/g, ":$1"),
-      async (context, next) => {
-        const caller = await gate.admit(context, route.role);
-        if (caller) context.set("caller", caller);
-        await next();
-      },
-      limitBody,
+
       async (context) => {
         const call = {
-          caller: context.var.caller,
+          caller: (await gate.admit(context, route.role)) as Caller,
           parameters: context.req.param(),
           query: route.query?.parse(context.req.query()),
-          body: route.body?.parse(await bodyOf(context)),
+          body: route.body?.parse(await readJson(context.env.incoming, backend.limits.bodyBytes)),
           lastEventId: context.req.header("last-event-id"),
         };
         const handle = (signal: AbortSignal): Promise<unknown> => handler({ ...call, signal }, backend);

@@ -2,7 +2,7 @@ import { dirname, resolve } from "node:path";
 
 import { AlidadeError, createFileHost, z } from "@alidade/core";
 import { DiagnosticError, type ValuePath } from "@alidade/dsl";
-import { parseYaml, Site, Workspace } from "@alidade/dsl/spec";
+import { isSecretName, parseYaml, Site, Workspace } from "@alidade/dsl/spec";
 
 const names = z.array(z.string().min(1)).default([]);
 
@@ -42,6 +42,11 @@ const NOUNS: Record<PolicyList, string> = {
 
 /** Some providers put a model's name in the request's path, where it must not climb or add a query. */
 const PLAIN_MODEL_NAME = /^(?!.*\.\.)[\w.:@+/ -]+$/;
+
+/** No wildcard gives away code, a shell or a key. */
+function isNamedOutright(list: PolicyList, name: string): boolean {
+  return list === "plugins" || name === "command" || (list === "variables" && isSecretName(name));
+}
 
 function toPattern(wildcard: string): RegExp {
   return new RegExp(`^${wildcard.replace(/[\\^$.+?()[\]{}|]/g, "\\$&").replaceAll("*", ".*")}$`);
@@ -92,8 +97,7 @@ export class Policy {
   }
 
   allows(list: PolicyList, name: string): boolean {
-    // A wildcard would let a specifier climb to any file.
-    if (list === "plugins") return this.#settings.plugins.includes(name);
+    if (isNamedOutright(list, name)) return this.#settings[list].includes(name);
     if (list === "models" && !PLAIN_MODEL_NAME.test(name)) return false;
     return [...(ALWAYS[list] ?? []), ...this.#settings[list]].some((wildcard) => toPattern(wildcard).test(name));
   }

@@ -1,5 +1,5 @@
 import { findCleanup, type LoadedProgram, namesOf, type Registry, type SpecAnalysis } from "@alidade/core";
-import { type Diagnostic, type Location, readOperands } from "@alidade/dsl";
+import { type Diagnostic, isRecord, type Location, readOperands } from "@alidade/dsl";
 import type { Benchmark, Needs, ServerUse, Site, Task, VariableUse } from "@alidade/dsl/spec";
 
 import { modelOf, type Policy } from "./policy.js";
@@ -45,7 +45,7 @@ class Reviewer {
 
   llmDocument(site: Site): void {
     const config = site.at("config");
-    for (const key of Object.keys(config.value ?? {}))
+    for (const key of isRecord(config.value) ? Object.keys(config.value) : [])
       this.object(this.policy.objection("llm_keys", key), config.at(key).locate("key"));
     if (site.at("price").value !== undefined) {
       this.object(
@@ -78,9 +78,13 @@ class Reviewer {
       const op = this.registry.find("ops", check.op ?? "");
       if (!op) continue;
       this.object(this.policy.objection("ops", op.name), location);
-      const { judge, ...needs } = op.needs?.(readOperands(op, check).args) ?? {};
+      if (!this.policy.allows("ops", op.name)) continue;
+      const { args, problems } = readOperands(op, check);
+      // An argument that waits for a variable stops the run anyway.
+      if (problems.length > 0) continue;
+      const { judge, ...needs } = op.needs?.(args) ?? {};
       const usesOwnJudge = !check.llms?.length && benchmark.judge === undefined && !this.hasJudge;
-      if (this.policy.allows("ops", op.name)) this.#needs(usesOwnJudge ? { ...needs, judge } : needs, location);
+      this.#needs(usesOwnJudge ? { ...needs, judge } : needs, location);
     }
     const actions = [
       ...prepares.map(({ name }) => this.registry.get("prepares", name)),

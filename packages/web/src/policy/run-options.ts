@@ -1,5 +1,6 @@
 import type { LoadedProgram, RunOptions } from "@alidade/core";
 
+import { objectionToGlob } from "./globs.js";
 import { notAllowed, type Policy } from "./policy.js";
 
 /** `model` is `provider/name`, as a request gives it. */
@@ -10,7 +11,8 @@ export function requireModel({ registry }: LoadedProgram, model: string, policy:
 
 /** The options that a restricted run gets. Throws for those that the policy refuses. */
 export function restrictOptions(program: LoadedProgram, options: RunOptions, policy: Policy): RunOptions {
-  const { models = [], judge, repeat, maxCost } = options;
+  const { tasks = [], models = [], judge, repeat, maxCost } = options;
+  for (const objection of tasks.map(objectionToGlob)) if (objection) throw notAllowed(objection);
   for (const model of models) requireModel(program, model, policy);
   if (judge !== undefined && !program.llms.has(judge)) requireModel(program, judge, policy);
 
