@@ -7,6 +7,7 @@ import { declareCompare } from "./compare.js";
 import { declareEval } from "./eval.js";
 import { declareGraph } from "./graph.js";
 import { declareInit } from "./init.js";
+import { declareImport } from "./import.js";
 import { declareLogin } from "./login.js";
 import { declareLsp } from "./lsp.js";
 import { declareMcp } from "./mcp.js";
@@ -40,6 +41,7 @@ export const commands: readonly ((program: Command) => void)[] = [
   declareUsers,
   declareTokens,
   declareWorker,
+  declareImport,
   declarePlugins,
   declareLogin,
   declareMcp,
