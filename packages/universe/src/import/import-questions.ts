@@ -49,7 +49,11 @@ function taskOf(row: Row, { exact, servers }: ImportOptions): object {
   }) as [string, string];
   const metadata = row.others();
   const check = exact
-    ? { func: "json -> get(answer) -> text -> trim -> lower", op: "=", value: answer.toLowerCase() }
+    ? {
+        func: "json -> get(answer) -> text -> trim -> lower",
+        op: "=",
+        value: answer.normalize().replaceAll("\u00A0", " ").toLowerCase(),
+      }
     : { func: "raw", op: "judge", value: answer };
   return {
     category: row.optional("category") || "general",

@@ -15,7 +15,10 @@ function* objectsIn(file: string, text: string): Generator<{ line: number; sourc
       line++;
       continue;
     }
-    if (mark[0] !== "{") throw mistakeAt(file, line, "json-syntax", "Expected a JSON object, which starts with `{`.");
+    if (mark[0] !== "{") {
+      const found = JSON.stringify(text.slice(mark.index, mark.index + 30).split("\n", 1)[0]);
+      throw mistakeAt(file, line, "json-syntax", `Expected a JSON object, but found ${found}.`);
+    }
     const first = line;
     inObject.lastIndex = marks.lastIndex;
     for (let depth = 1; depth > 0;) {

@@ -40,6 +40,12 @@ function decode({ name, encoding: stated = "utf-8" }: InputFile, bytes: Uint8Arr
   }
 }
 
+/** A table that was copied from a chat often keeps its code fence. Line numbers stay as they are. */
+function withoutFence(text: string): string {
+  if (!text.startsWith("```") || !text.trimEnd().endsWith("\n```")) return text;
+  return text.slice(text.indexOf("\n"), text.lastIndexOf("```"));
+}
+
 /** Reads CSV, JSON Lines, a JSON list or Parquet, told apart by content. */
 export async function readTable(file: InputFile, columns: Columns, mostMegabytes: number): Promise<Table> {
   const { name, path } = file;
@@ -51,7 +57,7 @@ export async function readTable(file: InputFile, columns: Columns, mostMegabytes
   if (magic === "PK\x03\x04" || magic === "\xD0\xCF\x11\xE0") {
     throw refusal("unreadable-file", `${name} is a workbook or an archive. Save the sheet as CSV UTF-8.`);
   }
-  const text = decode(file, await readFile(path)).replace(/\r\n?/g, "\n");
+  const text = withoutFence(decode(file, await readFile(path)).replace(/\r\n?/g, "\n"));
   if (text.includes("\0")) {
     throw refusal(
       "unreadable-file",

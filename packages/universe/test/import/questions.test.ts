@@ -28,6 +28,7 @@ it.each([
     'sep=;\nMy quiz;;\n\n Prompt ;Correct Answer;\nCafé, or €?; 007;\n;;\n"Two\nlines";1.50;\n',
   ],
   ["two files joined", CLEAN.replace("007\n", "007\nquestion,answer\n")],
+  ["a code fence", `\`\`\`csv\n${CLEAN}\`\`\`\n`],
   ["JSON Lines", `\n${jsonLines(OBJECTS)}\n`],
   ["an indented JSON list", JSON.stringify(OBJECTS, null, 2)],
 ])("reads %s", async (_, content) => {
