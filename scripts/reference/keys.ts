@@ -19,14 +19,14 @@ export function table(head: Row, rows: readonly Row[]): string {
 
 export const keyTable = (rows: readonly Row[]): string => table(["Key", "Type", "Default", "Meaning"], rows);
 
-export function typeName(shape: Shape, root = shape, depth = 0): string {
+export function typeName(shape: Shape, root = shape): string {
   const names = alternativesOf(shape, root).flatMap((one): string[] => {
     const choices = "const" in one ? [one.const] : one.enum;
     if (choices) return choices.map((choice) => code(String(choice)));
     if (one["x-reference"]) return [`${one["x-reference"]} name`];
     if (one["x-template"]) return ["template"];
     if (one["x-pipeline"]) return ["pipeline"];
-    const item = one.items && depth < 2 ? typeName(one.items, root, depth + 1) : "any";
+    const item = one.items && !one.items.$ref ? typeName(one.items, root) : "any";
     if (item !== "any") return [`list of ${item.includes(" or ") ? `(${item})` : item}`];
     return [one.type ?? "any"].flat().map((type) => KINDS[type] ?? type);
   });

@@ -37,6 +37,11 @@ export async function compileBenchmarks(
     if (site.at("tasks").items.length === 0 && !excused.some(({ key }) => key === "tasks")) {
       site.at("tasks").error("no-tasks", "This benchmark has no tasks. List their files or globs under `tasks`.");
     }
+    const unjudged = tasks.find(({ checks }) => checks.some(({ op, llms }) => op === "judge" && !llms));
+    if (unjudged && written.judge === undefined) {
+      const message = `A \`judge\` check in ${unjudged.id} names no llm. Set \`judge\` here, or run with --judge.`;
+      site.warn("no-judge", message, "key");
+    }
     benchmarks.push({
       name,
       description: written.description,
@@ -62,7 +67,7 @@ async function compileTasks(site: Site, context: Context): Promise<Task[]> {
   const finder = new TaskFinder(context);
   const listed = new Map<string, Site>();
   const tasks: Task[] = [];
-  const add = async (sources: readonly TaskSource[], path: string): Promise<void> => {
+  const add = async (sources: Iterable<TaskSource>, path: string): Promise<void> => {
     for (const source of sources) {
       const task = await compileTask(source, path, context);
       if (task) tasks.push(task);

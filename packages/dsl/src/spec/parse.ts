@@ -1,6 +1,7 @@
 import { isRecord } from "../value.js";
 import type { Context } from "./context.js";
 import { type DocumentKind, documentSchema, KINDS, pluginsSchema } from "./document-schemas.js";
+import { LIMITS } from "./source/limits.js";
 import { Site, withSuggestion } from "./source/site.js";
 import { FILE_START, type SourceFile } from "./source/source-file.js";
 import { parseYaml } from "./source/yaml.js";
@@ -25,7 +26,7 @@ export interface ParsedSpec {
 
 /** The first phase: text to documents of known kinds. It reads no catalog. */
 export function parseSpec(file: SourceFile, context: Context): ParsedSpec {
-  const { documents: sources, broken } = parseYaml(file);
+  const { documents: sources, broken } = parseYaml(file, LIMITS.specDocuments);
   if (sources.length + broken.length === 0) {
     file.error(FILE_START, "empty-spec", "This spec has no documents. Each has a `kind` and a `spec`.");
   }

@@ -4,7 +4,7 @@ import type { Range } from "../../diagnostic.js";
 import { parseJson } from "../../index.js";
 import { LIMITS, TOO_DEEP_MESSAGE } from "./limits.js";
 import type { SourceFile } from "./source-file.js";
-import { addEntry, SourceDocument, type SyntaxNode } from "./syntax-tree.js";
+import { addEntry, findFenceHint, SourceDocument, type SyntaxNode } from "./syntax-tree.js";
 
 const SYNTAX_MESSAGES: Record<string, string> = {
   InvalidSymbol: "Text and keys go in straight double quotes, and the only bare words are true, false and null.",
@@ -55,20 +55,19 @@ export function parseJsonWithComments(file: SourceFile): SourceDocument | undefi
   return parseJsonDocument(file, { start: 0, end: text.length }, text);
 }
 
-export function parseJsonLines(file: SourceFile): SourceDocument[] {
+/** One line at a time, so that reading stops when the workspace is full. */
+export function* parseJsonLines(file: SourceFile): Generator<SourceDocument> {
   const indented = /^\s*[[{](?=[ \t]*[\r\n])/.exec(file.text)?.[0].length;
   if (indented) {
     const message = "JSON Lines holds one whole task on each line. Give a file of indented JSON the ending `.json`.";
     file.error({ start: indented - 1, end: indented }, "json-syntax", message);
-    return [];
+    return;
   }
-  const documents: SourceDocument[] = [];
   for (const { 0: line, index } of file.text.matchAll(/\S[^\r\n]*/g)) {
     if (file.workspace.isFull) break;
     const document = parseJsonDocument(file, { start: index, end: index + line.trimEnd().length });
-    if (document) documents.push(document);
+    if (document) yield document;
   }
-  return documents;
 }
 
 /** One quick pass over the structure, so that no recursive parser meets deep input. */
@@ -116,7 +115,8 @@ function reportSyntax(file: SourceFile, text: string, base: number): void {
     file.error({ start: end - 1, end }, "json-syntax", "This is not valid JSON. Remove the trailing comma.", "");
     return;
   }
-  const cause = text.trim() === "" ? "The file is empty." : SYNTAX_MESSAGES[error ? printParseErrorCode(error) : ""];
+  const known = findFenceHint(text) ?? SYNTAX_MESSAGES[error ? printParseErrorCode(error) : ""];
+  const cause = text.trim() === "" ? "The file is empty." : known;
   const start = base + (offset < text.length ? offset : before.length);
   file.error({ start, end: start + length }, "json-syntax", `This is not valid JSON. ${cause ?? ""}`.trim());
 }

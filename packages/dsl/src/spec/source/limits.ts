@@ -4,6 +4,7 @@ const MEGABYTE = 1024 * 1024;
 export const LIMITS = {
   yamlBytes: 8 * MEGABYTE,
   fileBytes: 64 * MEGABYTE,
+  specDocuments: 10_000,
   /** Lists and mappings inside one another; also agents and workflows that name one another. */
   nesting: 100,
   /** What the aliases of one YAML file may add to it. */

@@ -63,6 +63,11 @@ function childOf(node: SyntaxNode, key: string | number): SyntaxEntry | undefine
   return parents.map((parent) => childOf(parent, key)).find((entry) => entry !== undefined);
 }
 
+/** Text that was copied from a chat often keeps its fence, which would show only as a syntax error elsewhere. */
+export function findFenceHint(text: string): string | undefined {
+  return /^\s*```/.test(text) ? "Remove the Markdown code fence (```) around the file." : undefined;
+}
+
 /** Adds a mapping's entry, and reports a key that it already has. */
 export function addEntry(file: SourceFile, mapping: SyntaxNode, name: string, key: Range, node: SyntaxNode): void {
   const first = mapping.entries?.get(name)?.key;

@@ -12,7 +12,7 @@ import {
 import type { Range } from "../../diagnostic.js";
 import { LIMITS, TOO_DEEP_MESSAGE, tooLargeMessage } from "./limits.js";
 import { FILE_START, type SourceFile } from "./source-file.js";
-import { SourceDocument, type SyntaxNode } from "./syntax-tree.js";
+import { findFenceHint, SourceDocument, type SyntaxNode } from "./syntax-tree.js";
 import { type Extent, findExcessAlias } from "./yaml-aliases.js";
 import { buildYamlTrees } from "./yaml-tree.js";
 
@@ -38,13 +38,20 @@ export interface YamlFile {
 }
 
 /** Each document is parsed alone, so that a syntax error in one hides nothing in the others. */
-export function parseYaml(file: SourceFile): YamlFile {
+export function parseYaml(file: SourceFile, mostDocuments = Infinity): YamlFile {
   if (file.text.length > LIMITS.yamlBytes) {
     file.error(FILE_START, "file-too-large", tooLargeMessage(LIMITS.yamlBytes));
     return { documents: [], broken: [""] };
   }
+  const ranges = splitDocuments(file.text);
+  const excess = ranges.filter(({ start, end }) => start < end)[mostDocuments];
+  if (excess) {
+    const message = `A spec may have at most ${mostDocuments} documents. Split it into several specs.`;
+    file.error({ start: excess.start, end: excess.start + 3 }, "too-many-documents", message);
+    return { documents: [], broken: [""] };
+  }
   const aliased: Extent = { values: 0, characters: 0 };
-  const parts = splitDocuments(file.text).map((range) => ({ range, documents: parsePart(file, range, aliased) }));
+  const parts = ranges.map((range) => ({ range, documents: parsePart(file, range, aliased) }));
   return {
     documents: parts.flatMap(({ documents }) => documents ?? []).filter(({ value }) => value !== null),
     broken: parts.flatMap(({ range, documents }) => (documents ? [] : [file.text.slice(range.start, range.end)])),
@@ -103,13 +110,22 @@ function reportSyntax(file: SourceFile, range: Range, error: unknown): void {
   const lineStart = start === 0 ? 0 : file.text.lastIndexOf("\n", start - 1) + 1;
   const line = /.*/.exec(file.text.slice(lineStart, lineStart + 2000))?.[0] ?? "";
   const searched = reason.includes("complex keys") ? range : { start: lineStart, end: lineStart + line.length };
-  const bare = /(?<=(?::|^[ \t]*-) {1,20}|[[,] ?)\{\{ *[\w.]+ *\}\}[^\s,\]]*/m.exec(
+  const bare = /(?<=(?::|^[ \t]*-) {1,20}|[[,] ?)\{\{ *[\w.]+ *\}\}(?:\{\{ *[\w.]+ *\}\}|[^\s,\]}])*/m.exec(
     file.text.slice(searched.start, searched.end),
   );
   if (bare) {
     const at = searched.start + bare.index;
     const message = `YAML reads a value that starts with \`{{\` as a mapping. Put it in quotes: "${bare[0]}".`;
     return file.error({ start: at, end: at + bare[0].length }, "unquoted-variable", message, `"${bare[0]}"`);
+  }
+  const fence = findFenceHint(file.text);
+  if (fence) return file.error(FILE_START, "yaml-syntax", `This is not valid YAML. ${fence}`);
+  // The parser notices it only on a later line.
+  const unbroken = /^[ \t-]*[\w-]+:\u00a0/m.exec(file.text.slice(range.start, searched.end));
+  if (unbroken) {
+    const end = range.start + unbroken.index + unbroken[0].length;
+    const message = "This is not valid YAML: a no-break space follows this colon. Use an ordinary space.";
+    return file.error({ start: end - 1, end }, "yaml-syntax", message, " ");
   }
   file.error(here, "yaml-syntax", `This is not valid YAML: ${reason}.${hintFor(reason, line)}`);
 }

@@ -16,25 +16,38 @@ export interface TaskSource {
 export function parseTaskDocuments(file: SourceFile): SourceDocument[] {
   const format = formatOf(file.path);
   if (format === "yaml") return parseYaml(file).documents;
-  if (format === "json-lines") return parseJsonLines(file);
+  if (format === "json-lines") return [...parseJsonLines(file)];
   const document = parseJsonDocument(file);
   return document ? [document] : [];
 }
 
 /** A document is one task, or a list of them. */
-export function readTaskFile(file: SourceFile): TaskSource[] {
+export function* readTaskFile(file: SourceFile): Generator<TaskSource> {
   const { errorCount } = file.workspace;
-  const documents = parseTaskDocuments(file);
-  const sites = documents
-    .map((document) => Site.of(document))
-    .flatMap((root) => (Array.isArray(root.value) ? root.items : root));
-  const [first] = sites;
-  if (!first && file.workspace.errorCount === errorCount)
+  let isEmpty = true;
+  for (const source of formatOf(file.path) === "json-lines" ? tasksOfLines(file) : tasksOfWhole(file)) {
+    isEmpty = false;
+    yield source;
+  }
+  if (isEmpty && file.workspace.errorCount === errorCount)
     file.error(FILE_START, "no-tasks", "This file holds no task.");
-  const isLines = formatOf(file.path) === "json-lines";
-  if (first && sites.length === 1 && !first.parent && !isLines)
-    return [{ site: first, suffix: "", location: file.locate(FILE_START) }];
-  return numbered(sites, isLines);
+}
+
+function sitesOf(document: SourceDocument): Site[] {
+  const root = Site.of(document);
+  return Array.isArray(root.value) ? root.items : [root];
+}
+
+function* tasksOfLines(file: SourceFile): Generator<TaskSource> {
+  for (const document of parseJsonLines(file)) yield* numbered(sitesOf(document), true);
+}
+
+function tasksOfWhole(file: SourceFile): TaskSource[] {
+  const sites = parseTaskDocuments(file).flatMap(sitesOf);
+  const [first, second] = sites;
+  return first && !second && !first.parent
+    ? [{ site: first, suffix: "", location: file.locate(FILE_START) }]
+    : numbered(sites);
 }
 
 /** Names each task by its line, and by its column too when a line holds several. */
