@@ -7,6 +7,9 @@ import { defineConfig, type Options } from "tsup";
 import { withSlimChevrotain } from "./packages/dsl/build/slim-chevrotain.js";
 import { bundledLicences } from "./scripts/bundled-licences.js";
 
+/** Bundled for speed, and installed too, since the store's public types name it. */
+const INSTALLED_FOR_TYPES = "kysely";
+
 /** Bundled CommonJS has no `require` with which to reach Node's own modules. */
 const requiredBuiltins: Plugin = {
   name: "required-builtins",
@@ -37,7 +40,7 @@ function build(name: string, own: Options = {}): Options {
     target: "node20",
     clean: true,
     removeNodeProtocol: false,
-    external: ["zod", ...Object.keys(dependencies)],
+    external: ["zod", ...Object.keys(dependencies).filter((dependency) => dependency !== INSTALLED_FOR_TYPES)],
     ...own,
     esbuildPlugins: [...(own.esbuildPlugins ?? []), requiredBuiltins, bundledLicences(outDir)],
   };

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 // An install from git gives one package, `alidade`, with ours bundled inside it where no other code can import them.
-// This writes its command, and a subpath for each of their entry points: `alidade/core` for `@alidade/core`.
+// This writes a subpath for each of their entry points: `alidade/core` for `@alidade/core`.
 
 interface Manifest {
   name: string;
@@ -19,7 +19,6 @@ function write(name: string, text: string): void {
 }
 
 rmSync("dist", { recursive: true, force: true });
-write("alidade.js", '#!/usr/bin/env node\nimport "@alidade/cli/bin/alidade.js";\n');
 for (const { name, exports = {} } of manifestOf(".").workspaces.map(manifestOf)) {
   for (const specifier of Object.keys(exports).map((subpath) => name + subpath.slice(1))) {
     for (const extension of [".js", ".d.ts"]) {

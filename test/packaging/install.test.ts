@@ -32,7 +32,7 @@ let guard;
 let tarballs;
 beforeAll(async () => {
   guard = { "npm_config_@alidade:registry": await listen(deadEnd) };
-  tarballs = await pack(folder("tarballs"));
+  tarballs = await pack(folder("packed"));
 });
 afterAll(() => deadEnd.close());
 
