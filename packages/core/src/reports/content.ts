@@ -62,7 +62,7 @@ export function reasonOf({ status, error, stop, checks }: TrialResult): string {
   return checks
     .filter((check) => check.status !== "passed")
     .map(({ desc, func, op, reason }) => `${desc || `${func} ${op}`.trim()}: ${reason}`)
-    .join("; ");
+    .reduce((all, one) => (all ? `${all.replace(/\.$/, "")}; ${one}` : one), "");
 }
 
 export function figuresOf({ overall, run }: RunSummary): Figure[] {

@@ -92,7 +92,7 @@ async function runCheck(
       limit.abort(new AlidadeError("check-timeout", `\`${check.op}\` gave no verdict in ${CHECK_LIMIT_SECONDS} s.`)),
     );
   try {
-    const run = compiled.get(check) ?? compileCheck(check, guardedExtensions(registry));
+    const run = compiled.get(check) ?? compileCheck(check, { ...guardedExtensions(registry), describesPasses: true });
     compiled.set(check, run);
     const calls = check.func.includes("calls") ? callRecordsOf(trial.calls) : [];
     if (!limit) return await run(answer, { calls });

@@ -21,6 +21,8 @@ export interface CheckOptions<Host = unknown> extends Extensions<Host> {
   answer?: Type | undefined;
   /** What the task asks, for an op that holds its arguments against that. */
   question?: string | undefined;
+  /** A pass has `got` and `expected` too, where they are short enough to be given whole. */
+  describesPasses?: boolean | undefined;
   /** The checks that stand before this one in its task. */
   earlier?: readonly Check[];
 }
@@ -138,6 +140,13 @@ export function compileCheck<Host = unknown>(check: Check, options: CheckOptions
     return failed(reason, { got, step, ...(expected !== undefined && { expected }) });
   }
 
+  function pass(value: Value): Verdict {
+    const details = options.describesPasses ? Object.entries({ got: preview(value), expected: op && expected }) : [];
+    // A secret that is cut in two can no longer be found and redacted.
+    const whole = details.filter(([, text]) => text !== undefined && !text.endsWith("…"));
+    return { status: "passed", reason: "", ...Object.fromEntries(whole) };
+  }
+
   return async (answer, trial) => {
     try {
       const input = plan.readsCalls ? trial?.calls : answer;
@@ -147,14 +156,15 @@ export function compileCheck<Host = unknown>(check: Check, options: CheckOptions
       const values = pipeline.run(answer, trial);
       if (!values.length)
         return failed(`\`${check.func.trim()}\` gave no values, so nothing was checked.`, { step, got: "[]" });
-      if (!op) return { status: "passed", reason: "" };
+      const all = plan.many ? values : values[0]!;
+      if (!op) return pass(all);
       for (const [index, value] of values.entries()) {
         const { passed, reason } = await applyOp(op, value, trial?.host);
-        if (passed && plan.oneIsEnough) return { status: "passed", reason: "" };
+        if (passed && plan.oneIsEnough) return pass(value);
         if (!passed && !plan.oneIsEnough)
           return explain(value, plan.many ? ` (value ${index + 1} of ${values.length})` : "", reason);
       }
-      return plan.oneIsEnough ? explain(values, ", of which none passed", undefined) : { status: "passed", reason: "" };
+      return plan.oneIsEnough ? explain(values, ", of which none passed", undefined) : pass(all);
     } catch (error) {
       return verdictOfError(error);
     }

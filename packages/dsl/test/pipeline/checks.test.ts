@@ -20,6 +20,13 @@ test.each([
   expect((await grade(op, value, wrong, args)).status).toBe("failed");
 });
 
+test("a pass says what it got and expected when asked to, but never in part", async () => {
+  const check = compileCheck({ func: "raw", op: "contain", value: "Paris" }, { describesPasses: true });
+  const passed = { status: "passed", reason: "", expected: '"Paris"' };
+  expect(await check("In Paris")).toEqual({ ...passed, got: '"In Paris"' });
+  expect(await check("In Paris".repeat(100))).toEqual(passed);
+});
+
 test("a failure says what it got, what it expected and at which step", async () => {
   expect(await compileCheck({ func: "json -> get(city)", op: "=", value: "Paris" })('{"city": "Lyon"}')).toEqual({
     status: "failed",
@@ -42,7 +49,11 @@ test("`calls` gives the tools that ran, and is never taken for empty when it is 
     { server: "files", tool: "list", arguments: {}, isError: false, result: "" },
     { server: "files", tool: "read", arguments: { path: "a.txt" }, isError: false, result: "hi" },
   ];
-  const read = compileCheck({ func: 'calls -> where(get(tool) = "read") -> foreach -> get(arguments)', op: "=", value: { path: "a.txt" } });
+  const read = compileCheck({
+    func: 'calls -> where(get(tool) = "read") -> foreach -> get(arguments)',
+    op: "=",
+    value: { path: "a.txt" },
+  });
   expect((await read("", { calls })).status).toBe("passed");
   expect((await read("", { calls: [] })).status).toBe("failed");
   expect((await read("")).status).toBe("errored");
@@ -65,7 +76,11 @@ describe("extreme answers", () => {
   });
 
   test("the deepest answer allowed is graded", async () => {
-    const check = compileCheck({ func: "json -> unique", op: "schema", value: { type: "array", items: { anyOf: [{ $ref: "#" }] } } });
+    const check = compileCheck({
+      func: "json -> unique",
+      op: "schema",
+      value: { type: "array", items: { anyOf: [{ $ref: "#" }] } },
+    });
     expect(await check(nested(500))).toEqual({ status: "passed", reason: "" });
   });
 
@@ -80,13 +95,19 @@ describe("extreme answers", () => {
 
 describe("a host's functions and ops", () => {
   const bug = new Error("bug");
-  const raise = (error) => () => { throw error; };
-  const withFunction = (run, more) => compileCheck({ func: "mine" }, { functions: [{ name: "mine", run, ...more }] })(1);
+  const raise = (error) => () => {
+    throw error;
+  };
+  const withFunction = (run, more) =>
+    compileCheck({ func: "mine" }, { functions: [{ name: "mine", run, ...more }] })(1);
   const withOp = (run, more) => compileCheck({ func: "raw", op: "mine" }, { ops: [{ name: "mine", run, ...more }] })(1);
 
   test.each([withFunction, withOp])("a crash is errored, and an unsuitable value is failed", async (check) => {
     expect(await check(raise(bug))).toMatchObject({ status: "errored", cause: bug });
-    expect(await check(raise(new UnsuitableValue("Too small.")))).toMatchObject({ status: "failed", reason: expect.stringContaining("Too small.") });
+    expect(await check(raise(new UnsuitableValue("Too small.")))).toMatchObject({
+      status: "failed",
+      reason: expect.stringContaining("Too small."),
+    });
     expect((await check(raise(bug), { input: types.text, actual: types.text })).status).toBe("failed");
     expect((await check(() => undefined)).status).toBe("errored");
   });
@@ -95,8 +116,12 @@ describe("a host's functions and ops", () => {
     const parameters = [{ name: "by", kind: "number" }];
     const functions = [{ name: "scale", parameters, run: (value, by) => value * by }];
     const args = z.object({ offset: z.number().default(1) });
-    const ops = [{ name: "hits", args, run: (actual, context) => ({ passed: actual + context.args.offset === context.target }) }];
-    expect((await compileCheck({ func: "scale(1.5)", op: "hits" }, { functions, ops })(2, { host: { target: 4 } })).status).toBe("passed");
+    const ops = [
+      { name: "hits", args, run: (actual, context) => ({ passed: actual + context.args.offset === context.target }) },
+    ];
+    expect(
+      (await compileCheck({ func: "scale(1.5)", op: "hits" }, { functions, ops })(2, { host: { target: 4 } })).status,
+    ).toBe("passed");
     expect(analyzeCheck({ func: "scale(x)", op: "hits", op_args: { offset: "1" } }, { functions, ops })).toMatchObject([
       { code: "invalid-argument", path: ["func"], within: { start: 6, end: 7 } },
       { code: "invalid-op-args", path: ["op_args", "offset"] },

@@ -13,7 +13,10 @@ const FOLLOWING_PX = 60;
 const TurnView = memo(function TurnView({ turn, agent }: { turn: Turn; agent: string }): ReactNode {
   const { question, events, writing, answer, error } = turn;
   const entries = useMemo(() => transcriptOf(events).entries, [events]);
-  const steps = entries.filter(({ kind, text }) => kind !== "system" && kind !== "user" && (kind !== "assistant" || (text !== "" && text !== answer?.answer)));
+  const steps = entries.filter(
+    ({ kind, text }) =>
+      kind !== "system" && kind !== "user" && (kind !== "assistant" || (text !== "" && text !== answer?.answer)),
+  );
   const stepList = steps.map((step, index) => <Entry key={index} {...step} />);
   const isOver = answer !== undefined || error !== undefined;
   return (
@@ -32,7 +35,18 @@ const TurnView = memo(function TurnView({ turn, agent }: { turn: Turn; agent: st
       {Object.entries(writing).map(([path, text]) => (
         <Entry key={path} kind="assistant" name={agent} text={text} isWhole />
       ))}
-      {answer && <Entry kind="assistant" name={agent} text={answer.answer ?? `There is no answer. Stop: ${answer.stop}.`} usage={answer.usage} cost={answer.cost} ms={answer.ms} isError={answer.answer === null} isWhole />}
+      {answer && (
+        <Entry
+          kind="assistant"
+          name={agent}
+          text={answer.answer ?? `There is no answer. Stop: ${answer.stop}.`}
+          usage={answer.usage}
+          cost={answer.cost}
+          ms={answer.ms}
+          isError={answer.answer === null}
+          isWhole
+        />
+      )}
       {error !== undefined && <Entry kind="notice" text={error} isError />}
       {!isOver && (
         <li className="padded muted" role="status" aria-label="Answering">
@@ -52,16 +66,20 @@ export function ChatView({ target }: { target: BodyOf<"openChat"> & { agent: str
     if (isFollowing.current) log.current?.scrollTo({ top: log.current.scrollHeight });
   }, [turns]);
   return (
-    <div className="card chat">
+    <div className="card chat fills">
       <div
         ref={log}
         className="scroll"
         role="log"
         aria-busy={isBusy}
-        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => (isFollowing.current = scrollHeight - scrollTop - clientHeight < FOLLOWING_PX)}
+        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) =>
+          (isFollowing.current = scrollHeight - scrollTop - clientHeight < FOLLOWING_PX)
+        }
       >
         {turns.length === 0 && (
-          <Empty icon={MessageSquare} title={`Ask ${target.agent}`}>Its tools really run. Nothing that is said here is stored.</Empty>
+          <Empty icon={MessageSquare} title={`Ask ${target.agent}`}>
+            Its tools really run. Nothing that is said here is stored.
+          </Empty>
         )}
         <ol className="divided">
           {turns.map((turn, index) => (
@@ -93,9 +111,13 @@ export function ChatView({ target }: { target: BodyOf<"openChat"> & { agent: str
           }}
         />
         {isBusy ? (
-          <button key="stop" type="button" className="button" onClick={stop}><Square /> Stop</button>
+          <button key="stop" type="button" className="button" onClick={stop}>
+            <Square /> Stop
+          </button>
         ) : (
-          <button className="button primary" disabled={question.trim() === ""}><SendHorizontal /> Send</button>
+          <button className="button primary" disabled={question.trim() === ""}>
+            <SendHorizontal /> Send
+          </button>
         )}
       </form>
     </div>

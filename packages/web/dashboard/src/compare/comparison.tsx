@@ -20,7 +20,10 @@ function points(fraction: number): string {
 function Difference({ verdict, delta, interval: [low, high] }: Comparison): ReactNode {
   const reach = 1.15 * Math.max(Math.abs(low), Math.abs(high), 0.05);
   const at = (value: number): number => 0.5 + value / reach / 2;
-  const meaning = verdict === "inconclusive" ? "The interval includes zero, so chance could explain the difference." : `B is ${verdict} than A: the interval leaves out zero.`;
+  const meaning =
+    verdict === "inconclusive"
+      ? "The interval includes zero, so chance could explain the difference."
+      : `B is ${verdict} than A: the interval leaves out zero.`;
   return (
     <div className="stack tight padded">
       <p>{meaning}</p>
@@ -44,7 +47,15 @@ function Flipped({ flipped, sides }: Pick<Comparison, "flipped"> & { sides: Side
   const rows = flipped.filter((each) => show === undefined || directionOf(each) === show);
   const hasBenchmarks = flipped.some((each) => each.benchmark !== flipped[0]?.benchmark);
   const open = flipped.find((each) => each.task === task && each.benchmark === benchmark) ?? rows[0];
-  const aside = <Segments label="Direction" none="all" value={show} options={["worse", "better"]} onChange={(value) => change({ show: value, offset: undefined, task: undefined, benchmark: undefined })} />;
+  const aside = (
+    <Segments
+      label="Direction"
+      none="all"
+      value={show}
+      options={["worse", "better"]}
+      onChange={(value) => change({ show: value, offset: undefined, task: undefined, benchmark: undefined })}
+    />
+  );
   return (
     <>
       <Card title="Tasks that flipped" aside={aside} className="flipped">
@@ -58,7 +69,12 @@ function Flipped({ flipped, sides }: Pick<Comparison, "flipped"> & { sides: Side
               {
                 title: "Task",
                 cell: (row) => (
-                  <button className="plain link" data-row aria-current={row === open} onClick={() => change({ task: row.task, benchmark: row.benchmark })}>
+                  <button
+                    className="plain link"
+                    data-row
+                    aria-current={row === open}
+                    onClick={() => change({ task: row.task, benchmark: row.benchmark })}
+                  >
                     {row.task}
                   </button>
                 ),
@@ -84,7 +100,13 @@ export function ComparisonView({ comparison, sides }: { comparison: Comparison; 
     return count > 0 ? [`${counted(count, "task")} ${words}`] : [];
   });
   const caveat = leftOut.length > 0 && <Notice tone="warning">Left out: {leftOut.join(", ")}.</Notice>;
-  if (paired === 0) return <>{caveat}<Notice>These runs have no graded task in common, so there is nothing to compare.</Notice></>;
+  if (paired === 0)
+    return (
+      <>
+        {caveat}
+        <Notice>These runs have no graded task in common, so there is nothing to compare.</Notice>
+      </>
+    );
   const over = `mean over ${counted(paired, "paired task")}`;
   return (
     <>
@@ -92,10 +114,18 @@ export function ComparisonView({ comparison, sides }: { comparison: Comparison; 
       <Figures
         tone={verdict}
         figures={[
-          { label: "B minus A", value: `${points(delta)} points`, detail: `95% interval ${points(interval[0])} to ${points(interval[1])}` },
+          {
+            label: "B minus A",
+            value: `${points(delta)} points`,
+            detail: `95% interval ${points(interval[0])} to ${points(interval[1])}`,
+          },
           { label: "A", value: formatPercent(rates.a), detail: over },
           { label: "B", value: formatPercent(rates.b), detail: over },
-          { label: "Flipped", value: formatCount(flipped.length), detail: `${formatCount(better)} better, ${formatCount(flipped.length - better)} worse` },
+          {
+            label: "Flipped",
+            value: formatCount(flipped.length),
+            detail: `${formatCount(better)} better, ${formatCount(flipped.length - better)} worse`,
+          },
         ]}
       />
       <div className="columns">
@@ -105,9 +135,17 @@ export function ComparisonView({ comparison, sides }: { comparison: Comparison; 
         <Card title="What differs in the inputs">
           <ul className="padded stack tight scroll differences">
             {differences.map((sentence, index) => (
-              <li key={index} className="text">{sentence}</li>
+              <li key={index} className="text">
+                {sentence}
+              </li>
             ))}
-            {differences.length === 0 && <li className="muted">Both sides come from the same inputs.</li>}
+            {differences.length === 0 && (
+              <li className="muted">
+                {comparison.a === comparison.b
+                  ? "Both sides are from one run."
+                  : "Nothing: the runs had the same inputs."}
+              </li>
+            )}
           </ul>
         </Card>
       </div>

@@ -54,14 +54,18 @@ export function layOut({ shapes, edges }: Diagram): Layout {
     if (from && to && from !== to) graph.setEdge(from, to, {});
   }
   layout(graph);
-  const { width = 0, height = 0 } = graph.graph();
+  const lines = graph.edges().map((edge) => graph.edge(edge).points ?? []);
+  // dagre's own width leaves out the arrows, and it puts the first of several branches on the right.
+  const { width: widthOfShapes = 0, height = 0 } = graph.graph();
+  const xs = [0, widthOfShapes, ...lines.flat().map(({ x }) => x)];
+  const right = Math.max(...xs);
   return {
-    width,
+    width: right - Math.min(...xs),
     height,
     shapes: measured.map((each) => {
       const { x = 0, y = 0 } = graph.node(each.shape.id);
-      return { ...each, x: x - each.width / 2, y: y - each.height / 2 };
+      return { ...each, x: right - x - each.width / 2, y: y - each.height / 2 };
     }),
-    edges: graph.edges().map((edge) => graph.edge(edge).points ?? []),
+    edges: lines.map((points) => points.map(({ x, y }) => ({ x: right - x, y }))),
   };
 }

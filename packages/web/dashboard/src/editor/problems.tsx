@@ -11,6 +11,19 @@ interface ProblemsProps {
   onSelect: (selection: Selection) => void;
 }
 
+/** The compiler puts names between backticks. */
+function Message({ text }: { text: string }): ReactNode {
+  return text.split(/`([^`]*)`/).map((part, index) =>
+    index % 2 === 1 ? (
+      <code key={index} className="name">
+        {part}
+      </code>
+    ) : (
+      part
+    ),
+  );
+}
+
 export function Problems({ diagnostics, canFix, onSelect }: ProblemsProps): ReactNode {
   return (
     <ul aria-label="Problems">
@@ -22,10 +35,16 @@ export function Problems({ diagnostics, canFix, onSelect }: ProblemsProps): Reac
               <span className={`toned ${severity}`} role="img" aria-label={severity}>
                 {severity === "error" ? <CircleAlert /> : <TriangleAlert />}
               </span>{" "}
-              {message} <code className="muted">{`${file}:${line}:${column}`}</code>
+              <Message text={message} /> <code className="muted">{`${file}:${line}:${column}`}</code>
             </button>
             {canFix && insert !== undefined && (
-              <button className="plain link" title={`Replace it with ${insert}`} onClick={() => onSelect({ location, insert })}>Fix</button>
+              <button
+                className="plain link"
+                title={`Replace it with ${insert}`}
+                onClick={() => onSelect({ location, insert })}
+              >
+                Fix
+              </button>
             )}
           </li>
         );

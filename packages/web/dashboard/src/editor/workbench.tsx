@@ -25,7 +25,12 @@ function Verdict({ source, checked, error }: Check): ReactNode {
   if (!source) return <span className="muted">No file here is a spec yet.</span>;
   if (!checked) return <span className="muted">Checking…</span>;
   const errors = checked.diagnostics.filter(({ severity }) => severity === "error").length;
-  if (!checked.valid) return <b className="toned error">{counted(errors, "error")} in {source.spec}</b>;
+  if (!checked.valid)
+    return (
+      <b className="toned error">
+        {counted(errors, "error")} in {source.spec}
+      </b>
+    );
   const tasks = checked.benchmarks.reduce((sum, benchmark) => sum + benchmark.tasks, 0);
   return (
     <span className="verdict">
@@ -53,11 +58,20 @@ function Panes({ folder, canWrite, files }: WorkbenchProps & { files: Listed[] }
     setSelection(chosen);
   };
   return (
-    <div className="workbench">
-      <FileList files={files} open={open} spec={spec} edited={Object.keys(drafts.texts)} diagnostics={diagnostics} addTo={isReadOnly ? undefined : folder.project} />
+    <div className="workbench fills">
+      <FileList
+        files={files}
+        open={open}
+        spec={spec}
+        edited={Object.keys(drafts.texts)}
+        diagnostics={diagnostics}
+        addTo={isReadOnly ? undefined : folder.project}
+      />
       {open === undefined ? (
         <div className="card">
-          <Empty icon={FilePlus} title="No files yet">Add a spec such as <code>benchmark.yaml</code>, then its tasks.</Empty>
+          <Empty icon={FilePlus} title="No files yet">
+            Add a spec such as <code>benchmark.yaml</code>, then its tasks.
+          </Empty>
         </div>
       ) : (
         <FilePane
@@ -104,7 +118,10 @@ export function Workbench({ folder, canWrite }: WorkbenchProps): ReactNode {
     <>
       {release && (
         <Notice>
-          This is release <b>{release}</b>, which cannot be changed. <Link className="link" href={`/projects/${project}`}>Go to the current files</Link>
+          This is release <b>{release}</b>, which cannot be changed.{" "}
+          <Link className="link" href={`/projects/${project}`}>
+            Go to the current files
+          </Link>
         </Notice>
       )}
       <Loaded query={useFiles(folder)}>{(files) => <Panes folder={folder} canWrite={canWrite} files={files} />}</Loaded>

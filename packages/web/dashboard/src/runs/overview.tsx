@@ -14,7 +14,11 @@ import { Empty, Loaded } from "../ui/states.js";
 function Scores({ summary }: { summary: RunSummary }): ReactNode {
   const { run, categories, agents, benchmarks } = summary;
   const chart = (field: string, scores: RunSummary["categories"]): ReactNode => (
-    <BarChart title={`Success by ${field}`} scores={scores} hrefOf={(name) => withQuery(`/runs/${run.id}/trials`, { [field]: name })} />
+    <BarChart
+      title={`Success by ${field}`}
+      scores={scores}
+      hrefOf={(name) => withQuery(`/runs/${run.id}/trials`, { [field]: name })}
+    />
   );
   return (
     <>
@@ -35,9 +39,9 @@ function Scores({ summary }: { summary: RunSummary }): ReactNode {
   );
 }
 
-export function Overview({ runId, run }: { runId: string; run: Run }): ReactNode {
+export function Overview({ run }: { run: Run }): ReactNode {
   return (
-    <Loaded query={useApi("GET /runs/{run}/summary", { run: runId })}>
+    <Loaded query={useApi("GET /runs/{run}/summary", { run: run.id })}>
       {(summary) =>
         summary.overall.trials > 0 ? (
           <Scores summary={{ ...summary, run }} />

@@ -1,8 +1,8 @@
-import { agentsOf, caveatsOf, formatDuration, titleOf } from "@alidade/core/reports";
+import { agentsOf, caveatsOf, formatDuration, shortfallOf, titleOf } from "@alidade/core/reports";
 import type { Run } from "@alidade/web/contract";
 import { GitCompareArrows, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link, useLocation } from "wouter";
+import { Link, Redirect, useLocation } from "wouter";
 
 import { call } from "../api/client.js";
 import { useUser } from "../api/queries.js";
@@ -29,13 +29,23 @@ function RunHead({ run }: { run: Run }): ReactNode {
     await call("DELETE /runs/{run}", { run: id });
     navigate("/");
   };
-  const project = header.project && <Link className="link" href={`/projects/${header.project}`}>{header.project}</Link>;
+  const project = header.project && (
+    <Link className="link" href={`/projects/${header.project}`}>
+      {header.project}
+    </Link>
+  );
   return (
     <PageHead
       title={titleOf(run)}
       crumbs={[{ label: "Runs", href: "/" }]}
       badge={<Badge state={status} />}
-      facts={[<code>{id}</code>, project, header.agents.length > 2 ? `${header.agents.length} agents` : agentsOf(run), <Time at={startedAt} />, formatDuration(updatedAt - startedAt)]}
+      facts={[
+        <code>{id}</code>,
+        project,
+        header.agents.length > 2 ? `${header.agents.length} agents` : agentsOf(run),
+        <Time at={startedAt} />,
+        formatDuration(updatedAt - startedAt),
+      ]}
     >
       <RunControls run={run} />
       <Link className="button" href={withQuery("/compare", { b: id })}>
@@ -43,7 +53,14 @@ function RunHead({ run }: { run: Run }): ReactNode {
       </Link>
       <ReportButton run={id} />
       {role !== "viewer" && status !== "running" && (
-        <FormButton label={<Trash2 />} look="icon" title="Delete the run" confirm="Delete" isDangerous onSubmit={remove}>
+        <FormButton
+          label={<Trash2 />}
+          look="icon"
+          title="Delete the run"
+          confirm="Delete"
+          isDangerous
+          onSubmit={remove}
+        >
           <p>The results and transcripts of {id} are deleted for good.</p>
         </FormButton>
       )}
@@ -57,12 +74,16 @@ function UnderWay({ run, active, isCutOff }: { run: Run } & Omit<LiveRun, "query
       <RunProgress run={run} />
       <div className="active-trials">
         {isCutOff ? (
-          <span className="toned warning" role="status">The connection was lost. Trying again…</span>
+          <span className="toned warning" role="status">
+            The connection was lost. Trying again…
+          </span>
         ) : (
           <span className="muted">Under way:</span>
         )}
         {active.slice(0, MOST_ACTIVE_SHOWN).map(({ id, task }) => (
-          <Link key={id} className="link" href={`/runs/${run.id}/trials/${id}`}>{task}</Link>
+          <Link key={id} className="link" href={`/runs/${run.id}/trials/${id}`}>
+            {task}
+          </Link>
         ))}
       </div>
     </section>
@@ -72,6 +93,9 @@ function UnderWay({ run, active, isCutOff }: { run: Run } & Omit<LiveRun, "query
 export function RunPage({ runId, view }: { runId: string; view: string | undefined }): ReactNode {
   const { query, ...live } = useLiveRun(runId);
   const base = `/runs/${runId}`;
+  // `last` names another run tomorrow.
+  if (query.data && query.data.id !== runId)
+    return <Redirect to={`/runs/${query.data.id}${view ? `/${view}` : ""}${location.search}`} replace />;
   const tabs = [
     { label: "Overview", href: base },
     { label: "Trials", href: `${base}/trials` },
@@ -90,10 +114,14 @@ export function RunPage({ runId, view }: { runId: string; view: string | undefin
             <Inputs run={runId} invocation={run.header.invocation} />
           ) : (
             <>
-              {caveatsOf(run).map((caveat) => (
-                <Notice key={caveat} tone={run.error && caveat.includes(run.error.message) ? "error" : "neutral"}>{caveat}</Notice>
-              ))}
-              <Overview runId={runId} run={run} />
+              {caveatsOf(run)
+                .filter((caveat) => run.status !== "running" || caveat !== shortfallOf(run))
+                .map((caveat) => (
+                  <Notice key={caveat} tone={caveat === shortfallOf(run) ? "warning" : "neutral"}>
+                    {caveat}
+                  </Notice>
+                ))}
+              <Overview run={run} />
             </>
           )}
         </div>

@@ -15,28 +15,43 @@ function Entries({ entries, tries }: Transcript): ReactNode {
     .filter(({ entry: { name, request, reasoning, text } }) =>
       [name, request, reasoning, text].some((part) => part?.toLowerCase().includes(sought.toLowerCase())),
     );
+  const hasSpans = entries.some(({ path }) => path !== entries[0]?.path);
   const aside = (
     <>
       {tries > 1 && <span className="muted small">the last of {tries} tries</span>}
-      <input type="search" aria-label="Find in the transcript" aria-keyshortcuts="/"
-placeholder="Find" value={sought} onChange={(event) => setSought(event.target.value)} />
+      <input
+        type="search"
+        aria-label="Find in the transcript"
+        aria-keyshortcuts="/"
+        placeholder="Find"
+        value={sought}
+        onChange={(event) => setSought(event.target.value)}
+      />
     </>
   );
   return (
     <Card title="Transcript" aside={aside}>
       <ol className="divided">
         {shown.map(({ entry, index }) => (
-          <Entry key={index} {...entry} />
+          <Entry key={index} {...entry} path={hasSpans ? entry.path : ""} />
         ))}
       </ol>
       {shown.length === 0 && (
-        <p className="padded muted">{sought ? `None of ${counted(entries.length, "message")} has that text.` : "Nothing has been said."}</p>
+        <p className="padded muted">
+          {sought ? `None of ${counted(entries.length, "message")} has that text.` : "Nothing has been said."}
+        </p>
       )}
     </Card>
   );
 }
 
-export function TrialView({ transcript, isStacked = false }: { transcript: Transcript; isStacked?: boolean }): ReactNode {
+export function TrialView({
+  transcript,
+  isStacked = false,
+}: {
+  transcript: Transcript;
+  isStacked?: boolean;
+}): ReactNode {
   const { question, timeline, result } = transcript;
   const answer = result?.answer ?? undefined;
   return (
@@ -55,7 +70,11 @@ export function TrialView({ transcript, isStacked = false }: { transcript: Trans
         {result && (
           <Card title="Answer" aside={answer !== undefined && <CopyButton text={answer} label="Copy the answer" />}>
             <div className="padded">
-              {answer === undefined ? <span className="muted">There is no answer. Stop: {result.stop}.</span> : <LongText text={answer} isCode />}
+              {answer === undefined ? (
+                <span className="muted">There is no answer. Stop: {result.stop}.</span>
+              ) : (
+                <LongText text={answer} isCode />
+              )}
             </div>
           </Card>
         )}
