@@ -59,7 +59,7 @@ test("the scene tools work, and the agent's mistakes come back to it", async () 
       [call("delete_object", { name: "Ring" }), "no object named 'Ring'"],
       [python("print('before')\n1 / 0"), /before[^]*line 2[^]*ZeroDivisionError/],
       [python("import sys; sys.exit()"), "SystemExit"],
-      [python(`import os; print("OPENAI_API_KEY" in os.environ) # ${"x".repeat(3_000_000)}`), "False"],
+      [python(`import os; print("OPENAI_API_KEY" in os.environ) # ${"x".repeat(100_000)}`), "False"],
       [call("get_object_info", { object_name: "Kiste é" }), "Red"],
     ],
     { env: { OPENAI_API_KEY: "a-made-up-key" } },

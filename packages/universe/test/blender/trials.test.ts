@@ -94,7 +94,7 @@ test.each(["--resume", "a new run"])("after a crash, %s brings the user's files 
   );
   writeFileSync(
     join(cwd, "script.json"),
-    JSON.stringify([{ match: "Save", turns: [...solving({ folder: join(cwd, FOLDER) }), pause, "Done."] }]),
+    JSON.stringify([{ match: "Save", turns: [...solving({ folder: join(cwd, FOLDER) }), pause, { text: "Done." }] }]),
   );
   const start = (...more) =>
     alidade(["run", "bench.yaml", "--json", ...more], {
