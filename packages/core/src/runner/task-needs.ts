@@ -24,7 +24,7 @@ export function needsOf(task: Task, registry: Registry, judge: LlmChoice | undef
   for (const check of task.checks) {
     const op = registry.find("ops", check.op ?? "");
     if (!op) continue;
-    const own = op.needs?.(readOperands(op, check).args) ?? {};
+    const own = op.needs?.(readOperands(op, check).args, task) ?? {};
     needs.checks.push({ ...own, by: op.name });
     if (check.llms?.length) needs.judges.push(...check.llms);
     else if (own.judge || op.name === "judge") needs.judges.push(judge ?? own.judge ?? refuseWithoutJudge(task));

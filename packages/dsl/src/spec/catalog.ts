@@ -3,7 +3,7 @@ import type * as z from "zod";
 import type { Graph, LowerContext } from "../graph/index.js";
 import type { FunctionDefinition, OpDefinition } from "../pipeline/signatures.js";
 import type { ValueRecord } from "../value.js";
-import type { LlmChoice } from "./program.js";
+import type { LlmChoice, Task } from "./program.js";
 
 /** What must be at hand before a token is spent. */
 export interface Needs {
@@ -42,7 +42,7 @@ export interface OpSignature<Expected = unknown, Args = unknown, Host = unknown>
   Args,
   Host
 > {
-  needs?(args: NoInfer<Args>): Needs;
+  needs?(args: NoInfer<Args>, task: Pick<Task, "cleanups">): Needs;
 }
 
 export interface ActionSignature<Args = unknown> {

@@ -1,7 +1,8 @@
 import { type CheckContext, defineOp, type Op, z } from "@alidade/core";
 import { preview } from "@alidade/dsl";
 
-import { needsPage, pageTitle, readText } from "../notion/pages.js";
+import { needsPage } from "../notion/earlier-pages.js";
+import { pageTitle, readText } from "../notion/pages.js";
 import { PASSED, textAt, wrong } from "../shared/answers.js";
 import type { Service } from "../shared/http.js";
 import { dateAfter, lintDays } from "./days.js";
@@ -82,7 +83,7 @@ const checkFlightPriceWithNotion = defineOp({
   name: "playwright.check_flight_price_with_notion",
   description: "The Notion page says exactly `The cheapest flight price: ` and that fare.",
   args: flight.extend({ notion_page_title: pageTitle }),
-  needs: ({ notion_page_title }) => ({ ...NEEDS_BROWSER, ...needsPage(notion_page_title) }),
+  needs: ({ notion_page_title }, task) => ({ ...NEEDS_BROWSER, ...needsPage(notion_page_title, task) }),
   lint,
   async run(_, context) {
     const text = await readText(context, context.args.notion_page_title);

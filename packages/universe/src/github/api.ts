@@ -101,3 +101,13 @@ export const repositoryShape = z.object({
 });
 
 export type Repository = z.infer<typeof repositoryShape>;
+
+/** It follows a former name to the repository that had it. */
+export const readRepository = (network: Network, name: RepositoryName): Promise<Repository | null> =>
+  get(network, { path: repositoryPath(name), shape: repositoryShape });
+
+/** The repository that has this name now, in any letter case. */
+export async function findRepository(network: Network, name: RepositoryName): Promise<Repository | null> {
+  const found = await readRepository(network, name);
+  return found?.full_name.toLowerCase() === fullName(name).toLowerCase() ? found : null;
+}

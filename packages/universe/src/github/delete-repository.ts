@@ -1,14 +1,14 @@
 import { defineCleanup, type Trigger, z } from "@alidade/core";
 
-import { retryArgs, withAttempts } from "../shared/cleanup-retries.js";
+import { retryArgs, withAttempts } from "../shared/action-retries.js";
 import { clockOffset, type Creation, removeIfCreatedBy, requireTrigger } from "../shared/created-by-call.js";
 import { type Network, readJson } from "../shared/http.js";
 import {
-  fullName,
-  get,
+  findRepository,
   getAll,
   GITHUB,
   NEEDS_TOKEN,
+  readRepository,
   type Repository,
   type RepositoryName,
   repositoryPath,
@@ -17,41 +17,33 @@ import {
   splitName,
 } from "./api.js";
 
-const read = (network: Network, name: RepositoryName): Promise<Repository | null> =>
-  get(network, { path: repositoryPath(name), shape: repositoryShape });
+interface Account {
+  owner: string;
+  isTokenHolder: boolean;
+}
 
 const textArgument = ({ arguments: args }: Trigger, name: string): string =>
   typeof args[name] === "string" ? args[name] : "";
 
-async function findByName(network: Network, { owner, repo }: RepositoryName): Promise<Repository | undefined> {
-  // GitHub puts a hyphen for whatever a name may not hold.
-  const name = { owner, repo: repo.replace(/[^\w.-]+/g, "-") };
-  const found = await read(network, name);
-  // A former name leads to the repository that had it.
-  return found?.full_name.toLowerCase() === fullName(name).toLowerCase() ? found : undefined;
-}
+/** GitHub puts a hyphen for whatever a name may not hold. */
+const legalName = (name: string): string => name.replace(/[^\w.-]+/g, "-");
 
 /** An account has at most one fork in a family of repositories, but its name may differ from the original's. */
-async function findFork(network: Network, original: RepositoryName, account: Account): Promise<Repository | undefined> {
-  const family = await read(network, original);
-  if (!family) return undefined;
-  const isOfFamily = (found?: Repository | null): boolean => found?.source?.id === (family.source ?? family).id;
-  const namesake = await findByName(network, { owner: account.owner, repo: family.name });
+async function findFork(network: Network, original: RepositoryName, account: Account): Promise<Repository | null> {
+  const family = await readRepository(network, original);
+  if (!family) return null;
+  const isOfFamily = (found: Repository | null): boolean => found?.source?.id === (family.source ?? family).id;
+  const namesake = await findRepository(network, { owner: account.owner, repo: family.name });
   if (isOfFamily(namesake)) return namesake;
   const list = account.isTokenHolder
     ? { path: "/user/repos", query: { affiliation: "owner", sort: "created" } }
     : { path: `/orgs/${encodeURIComponent(account.owner)}/repos`, query: { type: "forks", sort: "created" } };
   for (const { fork, full_name } of (await getAll(network, { ...list, shape: z.array(repositoryShape) })) ?? []) {
     // A list does not say what a fork is a fork of.
-    const found = fork ? await read(network, splitName(full_name)) : null;
-    if (found && isOfFamily(found)) return found;
+    const found = fork ? await readRepository(network, splitName(full_name)) : null;
+    if (isOfFamily(found)) return found;
   }
-  return undefined;
-}
-
-interface Account {
-  owner: string;
-  isTokenHolder: boolean;
+  return null;
 }
 
 export const deleteRepository = defineCleanup({
@@ -76,7 +68,7 @@ export const deleteRepository = defineCleanup({
       const found =
         trigger.tool === "fork_repository"
           ? await findFork(network, { owner: textArgument(trigger, "owner"), repo: args.repo }, account)
-          : await findByName(network, { owner, repo: args.repo });
+          : await findRepository(network, { owner, repo: legalName(args.repo) });
       if (!found) return `${owner} has no repository that the call could have created.`;
       const { full_name: name, created_at: createdAt } = found;
       const creation: Creation = { name, createdAt, resolutionMs: 1000, clockOffsetMs };

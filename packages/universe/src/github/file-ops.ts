@@ -4,7 +4,7 @@ import { preview } from "@alidade/dsl";
 import { PASSED, wrong } from "../shared/answers.js";
 import { outage } from "../shared/http.js";
 import { fullName, GITHUB } from "./api.js";
-import { fileName, needsRepositories } from "./operands.js";
+import { fileName, needsRepository } from "./operands.js";
 import { type FileName, readFile } from "./reads.js";
 import { requireBranches } from "./repository-ops.js";
 
@@ -40,7 +40,7 @@ const checkFileContent = defineOp({
   description: "The file equals the text in `value`, or the file that `value` names, apart from space at either end.",
   expected: z.union([z.string().min(1), fileName]),
   args: fileName,
-  needs: needsRepositories,
+  needs: needsRepository,
   async run(_, context) {
     const { args, expected } = context;
     const actual = (await requireFile(context, args)).trim();
@@ -54,7 +54,7 @@ const fileContentInclude = defineOp({
   description: "The file contains the text, or every one of the texts, in `value`.",
   expected: z.union([z.string(), z.array(z.string())]).nullable(),
   args: fileName,
-  needs: needsRepositories,
+  needs: needsRepository,
   async run(_, context) {
     await requireInFile(context, context.args, [context.expected ?? []].flat());
     return PASSED;
@@ -65,7 +65,7 @@ const checkFileExist = defineOp({
   name: "github.check_file_exist",
   description: "The file exists and is not empty.",
   args: fileName,
-  needs: needsRepositories,
+  needs: needsRepository,
   async run(_, context) {
     await requireFile(context, context.args);
     return PASSED;
@@ -76,7 +76,7 @@ const checkFileNotExist = defineOp({
   name: "github.check_file_not_exist",
   description: "The repository and its branch exist, and the file does not.",
   args: fileName,
-  needs: needsRepositories,
+  needs: needsRepository,
   async run(_, context) {
     const { args } = context;
     await requireBranches(context, args, args.branch ? [args.branch] : []);

@@ -1,15 +1,16 @@
 import { type CheckContext, defineOp, type Op, z } from "@alidade/core";
 import { preview } from "@alidade/dsl";
-import type { Needs } from "@alidade/dsl/spec";
+import type { Needs, Task } from "@alidade/dsl/spec";
 
 import { PASSED, wrong } from "../shared/answers.js";
 import { outage } from "../shared/http.js";
 import { fullName, GITHUB, type RepositoryName, splitName } from "./api.js";
 import { describeFile, requireFile, requireInFile } from "./file-ops.js";
-import { fileName, issueState, needsRepositories, pathKeys, repositoryKeys } from "./operands.js";
+import { fileName, issueState, needsRepository, pathKeys, repositoryKeys } from "./operands.js";
 import { type IssueFilter, listComments, listIssues, searchRepositories, waitForWorkflows } from "./reads.js";
 import { readCsvReport, readJsonReport } from "./report.js";
 import { noRepository, requireRepository } from "./repository-ops.js";
+import { needsToCreate } from "./require-absent.js";
 
 const checkNumberOfIssues = defineOp({
   name: "github.check_number_of_issues",
@@ -23,7 +24,7 @@ const checkNumberOfIssues = defineOp({
     comment: z.string().nullish().describe("One of its comments. `[repo owner name]` stands for `owner`."),
     comments: z.string().nullish().describe("The same as `comment`."),
   }),
-  needs: needsRepositories,
+  needs: needsRepository,
   async run(_, context) {
     const { args, expected } = context;
     const { title, state } = args;
@@ -63,7 +64,7 @@ const checkReport = defineOp({
       csv_columns: z.tuple([z.string(), z.string()]).optional().describe("The columns of the name and of the count."),
     })
     .refine(({ file_type, csv_columns }) => file_type !== "csv" || csv_columns, "A CSV file needs `csv_columns`"),
-  needs: needsRepositories,
+  needs: needsRepository,
   lint({ args, question = "" }) {
     if (args.issue_labels.length || !/\bno labels?\b|\bunlabell?ed\b/i.test(question)) return [];
     const message = "The question asks for issues with no label, but an empty `issue_labels` counts every issue.";
@@ -101,7 +102,7 @@ const contest = z.object({
 type Contest = z.infer<typeof contest>;
 
 const forksOf = ({ owner, repos }: Contest): RepositoryName[] => repos.map((name) => ({ ...splitName(name), owner }));
-const needsForks = (args: Contest): Needs => needsRepositories(...forksOf(args));
+const needsForks = (args: Contest, task: Pick<Task, "cleanups">): Needs => needsToCreate(forksOf(args), task);
 
 async function requireWinnersFork(
   context: CheckContext,

@@ -17,7 +17,9 @@ export const fileName = z.object({ ...repositoryKeys, ...pathKeys });
 
 export const issueState = z.enum(["open", "closed", "all"]).default("open").describe("Which issues count.");
 
+export const lockOn = (name: RepositoryName): string => `github:${fullName(name).toLowerCase()}`;
+
 /** Trials that are graded on one repository never overlap, whatever the `github` server's isolation. */
-export function needsRepositories(...names: RepositoryName[]): Needs {
-  return { ...NEEDS_TOKEN, locks: names.map((name) => `github:${fullName(name).toLowerCase()}`) };
+export function needsRepository(name: RepositoryName): Needs {
+  return { ...NEEDS_TOKEN, locks: [lockOn(name)] };
 }

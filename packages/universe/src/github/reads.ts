@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type CheckContext, z } from "@alidade/core";
 
 import type { JsonRequest } from "../shared/http.js";
-import { fullName, get, getAll, type RepositoryName, repositoryPath, repositoryShape } from "./api.js";
+import { findRepository, fullName, get, getAll, type RepositoryName, repositoryPath } from "./api.js";
 
 type Context = Pick<CheckContext, "env" | "lookUp">;
 
@@ -21,10 +21,9 @@ function lookUpAll<Item>({ env, lookUp }: Context, request: JsonRequest<Item[]>)
   return lookUp("GitHub", { path: request.path, query: request.query }, (tools) => getAll({ ...tools, env }, request));
 }
 
-/** GitHub also answers to a repository's former names, and in any letter case. Neither counts. */
-export async function repositoryExists(context: Context, name: RepositoryName): Promise<boolean> {
-  const found = await lookUpOne(context, { path: repositoryPath(name), shape: repositoryShape });
-  return found?.name === name.repo && found.full_name.toLowerCase() === fullName(name).toLowerCase();
+export async function repositoryExists({ env, lookUp }: Context, name: RepositoryName): Promise<boolean> {
+  const found = await lookUp("GitHub repository", fullName(name), (tools) => findRepository({ ...tools, env }, name));
+  return found?.name === name.repo;
 }
 
 const searchPage = z

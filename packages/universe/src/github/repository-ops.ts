@@ -3,8 +3,9 @@ import { preview } from "@alidade/dsl";
 
 import { PASSED, wrong } from "../shared/answers.js";
 import { fullName, type RepositoryName, splitName } from "./api.js";
-import { needsRepositories, repositoryKeys } from "./operands.js";
+import { needsRepository, repositoryKeys } from "./operands.js";
 import { listBranches, listOpenPullRequests, repositoryExists } from "./reads.js";
+import { needsToCreate } from "./require-absent.js";
 
 /** `owner/name`, alone or in a search such as `repo:owner/name fork:true`. */
 const NAME_IN_QUERY = /^(?:(?:.*\s)?repo:)?([^/:]+\/[^\s/]+)(?:\s|$)/;
@@ -26,7 +27,7 @@ const checkRepository = defineOp({
   name: "github.check_repository",
   description: "The repository that `op_args` names exists.",
   args: z.string().regex(NAME_IN_QUERY, "Write `owner/name`"),
-  needs: (query) => needsRepositories(nameIn(query)),
+  needs: (query, task) => needsToCreate([nameIn(query)], task),
   async run(_, context) {
     await requireRepository(context, nameIn(context.args));
     return PASSED;
@@ -41,7 +42,7 @@ const checkBranchesExist = defineOp({
     branches: z.array(z.string()).min(1).describe("The branches that must exist."),
     path: z.string().optional().describe("Not used."),
   }),
-  needs: needsRepositories,
+  needs: needsRepository,
   async run(_, context) {
     await requireBranches(context, context.args, context.args.branches);
     return PASSED;
@@ -63,7 +64,7 @@ const checkPullRequest = defineOp({
     head: z.string().min(1).describe("The branch to merge."),
     ...wordingKeys,
   }),
-  needs: needsRepositories,
+  needs: needsRepository,
   async run(_, context) {
     const { args, expected } = context;
     const { title, body } = { ...expected, ...args };

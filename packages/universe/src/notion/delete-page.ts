@@ -1,6 +1,6 @@
 import { defineCleanup, textOf, z } from "@alidade/core";
 
-import { retryArgs, withAttempts } from "../shared/cleanup-retries.js";
+import { retryArgs, withAttempts } from "../shared/action-retries.js";
 import { clockOffset, removeIfCreatedBy, requireTrigger } from "../shared/created-by-call.js";
 import { readJson } from "../shared/http.js";
 import { NEEDS_KEY, NOTION, page, request } from "./api.js";

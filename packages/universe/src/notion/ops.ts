@@ -1,12 +1,14 @@
 import { defineOp, messageOf, type Op, z } from "@alidade/core";
 import { preview } from "@alidade/dsl";
-import type { Needs } from "@alidade/dsl/spec";
+import type { Needs, Task } from "@alidade/dsl/spec";
 
 import { PASSED, wrong } from "../shared/answers.js";
-import { needsPage, pageTitle, readLines, readText, requirePage } from "./pages.js";
+import { needsPage } from "./earlier-pages.js";
+import { pageTitle, readLines, readText, requirePage } from "./pages.js";
 
 const titled = z.object({ page_title: pageTitle });
-const needs = ({ page_title }: z.infer<typeof titled>): Needs => needsPage(page_title);
+const needs = ({ page_title }: z.infer<typeof titled>, task: Pick<Task, "cleanups">): Needs =>
+  needsPage(page_title, task);
 
 /** Each item on the page uses up one expected item, so that none can stand in for another. */
 function requireOneToOne<Item, Wanted>(items: Item[], expected: Wanted[], fits: (a: Item, b: Wanted) => boolean): void {

@@ -2,14 +2,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { type CheckContext, z } from "@alidade/core";
 import { preview } from "@alidade/dsl";
-import type { Needs } from "@alidade/dsl/spec";
 
 import { toNumber, wrong } from "../shared/answers.js";
 import type { Network } from "../shared/http.js";
-import { listAll, NEEDS_KEY, page, richText } from "./api.js";
+import { listAll, page, richText } from "./api.js";
 
 /** A new page takes a while to show in Notion's search. */
 const INDEX_SECONDS = 20;
+
+/** The variable that holds the ids of the pages that were there before the trial. */
+export const EARLIER_PAGES = "NOTION_EARLIER_PAGES";
 
 const withText = z.object({ rich_text: richText });
 
@@ -32,36 +34,46 @@ type Block = z.infer<typeof block>;
 const listBlocks = (network: Network, id: string): Promise<Block[]> =>
   listAll(network, { path: `/v1/blocks/${encodeURIComponent(id)}/children` }, block);
 
-const plain = (title: string): string => title.trim().toLowerCase();
+export const plainTitle = (title: string): string => title.trim().toLowerCase();
 
-/** Times are to the minute, so of two as new the later in the list wins. */
-function newestWithTitle(pages: Omit<Block, "text">[], wanted: string): string | undefined {
-  const namesakes = pages.filter(({ title }) => title !== undefined && plain(title) === plain(wanted));
-  return namesakes.sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt)).at(-1)?.id;
+/** Their ids, oldest first. Times are to the minute, so of two as old the earlier in the list comes first. */
+function withTitle(pages: Omit<Block, "text">[], wanted: string): string[] {
+  return pages
+    .filter(({ title }) => title !== undefined && plainTitle(title) === plainTitle(wanted))
+    .sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt))
+    .map(({ id }) => id);
 }
 
-/** The root page's children are up to date at once, so the search and its wait are only for a page that is elsewhere. */
-async function searchFor(network: Network, title: string): Promise<string | undefined> {
-  const { env, signal } = network;
-  const root = /[\da-f]{32}(?=\/?(?:[?#]|$))/i.exec(env.NOTION_ROOT_PAGE?.trim().replaceAll("-", "") ?? "")?.[0];
-  const child = root && newestWithTitle(await listBlocks(network, root), title);
-  if (child) return child;
-  await sleep((toNumber(env.NOTION_INDEX_SECONDS) ?? INDEX_SECONDS) * 1000, undefined, { signal });
+export async function findUnderRoot(network: Network, title: string): Promise<string[]> {
+  const address = network.env.NOTION_ROOT_PAGE?.trim().replaceAll("-", "") ?? "";
+  const root = /[\da-f]{32}(?=\/?(?:[?#]|$))/i.exec(address)?.[0];
+  return root ? withTitle(await listBlocks(network, root), title) : [];
+}
+
+export async function findAnywhere(network: Network, title: string): Promise<string[]> {
   const body = {
     query: title,
     filter: { property: "object", value: "page" },
     sort: { timestamp: "last_edited_time", direction: "ascending" },
   };
   const found = await listAll(network, { path: "/v1/search", body }, page);
-  return newestWithTitle(
-    found.filter(({ isTrashed }) => !isTrashed),
-    title,
-  );
+  const kept = found.filter(({ isTrashed }) => !isTrashed);
+  return withTitle(kept, title);
+}
+
+/** The root page's children are up to date at once, so the search and its wait are only for a page that is elsewhere. */
+async function findNewest(network: Network, title: string): Promise<string | null> {
+  const { env, signal } = network;
+  const isNew = (id: string): boolean => !env[EARLIER_PAGES]?.includes(id);
+  const child = (await findUnderRoot(network, title)).findLast(isNew);
+  if (child) return child;
+  await sleep((toNumber(env.NOTION_INDEX_SECONDS) ?? INDEX_SECONDS) * 1000, undefined, { signal });
+  return (await findAnywhere(network, title)).findLast(isNew) ?? null;
 }
 
 export async function requirePage({ env, lookUp }: CheckContext, title: string): Promise<string> {
-  const id = await lookUp("Notion page", title, async (tools) => (await searchFor({ ...tools, env }, title)) ?? null);
-  return id ?? wrong(`There is no Notion page titled ${preview(title)}.`);
+  const id = await lookUp("Notion page", title, (tools) => findNewest({ ...tools, env }, title));
+  return id ?? wrong(`There is no ${env[EARLIER_PAGES] ? "new " : ""}Notion page titled ${preview(title)}.`);
 }
 
 /** The text of each of the page's own blocks that has any. */
@@ -77,6 +89,3 @@ export const readText = async (context: CheckContext, title: string): Promise<st
   (await readLines(context, title)).join("\n");
 
 export const pageTitle = z.string().min(1).describe("The Notion page's title.");
-
-/** Trials that are graded on one title never overlap, whatever the `notion` server's isolation. */
-export const needsPage = (title: string): Needs => ({ ...NEEDS_KEY, locks: [`notion:${plain(title)}`] });

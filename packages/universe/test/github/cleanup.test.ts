@@ -47,6 +47,15 @@ test("each attempt is graded, and then its repository is deleted", async () => {
   expect(github.names()).toEqual([]);
 });
 
+test("a repository that the agent must create, and that is already there, is neither touched nor graded", async () => {
+  const evaluators = [{ func: "raw", op: "github.check_repository", op_args: "me/app" }];
+  const { github, run } = await setUp([create("app"), done], { evaluators });
+  github.add("me/App");
+  const error = { message: expect.stringContaining("me/App, which is already there") };
+  expect((await run()).json().trials).toMatchObject([{ status: "errored", error, usage: { input: 0 } }]);
+  expect(github.requests.map(({ method }) => method)).toEqual(["GET"]);
+});
+
 test.each([0, HOUR, -HOUR])("only what the calls created is deleted, with GitHub's clock %i ms off", async (skewMs) => {
   const calls = [create("taken"), fork("forked"), fork("namesake"), fork("former"), fork("twice"), fork("twice")];
   const { github, run, deleted } = await setUp([{ calls: [...calls, fork("twice", "team"), fork("absent")] }, done]);

@@ -1,9 +1,9 @@
-/** Leaves the stand-in as an agent would that did what a task's GitHub checks ask. */
-export function solveOnGitHub(github, checks) {
+/** Leaves the stand-in as an agent would that did what a task's GitHub checks ask. `details` go to each repository. */
+export function solveOnGitHub(github, checks, details) {
   const made = new Map();
   const own = ({ owner, repo }) => {
     const name = `${owner}/${repo}`;
-    return made.get(name) ?? made.set(name, github.add(name)).get(name);
+    return made.get(name) ?? made.set(name, github.add(name, details)).get(name);
   };
   const outside = (name, details) => github.find(name) ?? github.add(name, details);
   const filesOf = (repository, branch) => (repository.branches[branch] ??= {});
@@ -61,4 +61,5 @@ export function solveOnGitHub(github, checks) {
     },
   };
   for (const { op = "", op_args, value } of checks) if (op.startsWith("github.")) solvers[op.slice(7)](op_args, value);
+  return [...made.values()];
 }

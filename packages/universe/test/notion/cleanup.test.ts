@@ -40,6 +40,15 @@ test("the page is graded and trashed; a refused call and an older page are left 
   expect(notion.titles()).toEqual(["Diary"]);
 });
 
+test("a page that was there before the trial is not graded as the agent's", async () => {
+  const { notion, run } = await setUp(() => [{ text: "Done." }]);
+  notion.add("Notes", ["Hello"]);
+  notion.add("Notes", ["Hello"], { parent: null });
+  const checks = [{ status: "failed", reason: 'There is no new Notion page titled "Notes".' }];
+  expect((await run()).json().trials).toMatchObject([{ checks }]);
+  expect(notion.titles()).toEqual(["Notes", "Notes"]);
+});
+
 test("cleanup follows Ctrl-C", async () => {
   const { notion, run } = await setUp(({ root }) => [post(root.id), { text: "Done.", delay: 600 }]);
   const running = run();

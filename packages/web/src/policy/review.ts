@@ -82,7 +82,7 @@ class Reviewer {
       const { args, problems } = readOperands(op, check);
       // An argument that waits for a variable stops the run anyway.
       if (problems.length > 0) continue;
-      const { judge, ...needs } = op.needs?.(args) ?? {};
+      const { judge, ...needs } = op.needs?.(args, { cleanups }) ?? {};
       const usesOwnJudge = !check.llms?.length && benchmark.judge === undefined && !this.hasJudge;
       this.#needs(usesOwnJudge ? { ...needs, judge } : needs, location);
     }
