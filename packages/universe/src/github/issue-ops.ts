@@ -3,6 +3,7 @@ import { preview } from "@alidade/dsl";
 import type { Needs, Task } from "@alidade/dsl/spec";
 
 import { PASSED, wrong } from "../shared/answers.js";
+import { checkDiffers } from "../shared/check-differs.js";
 import { outage } from "../shared/http.js";
 import { fullName, GITHUB, type RepositoryName, splitName } from "./api.js";
 import { describeFile, requireFile, requireInFile } from "./file-ops.js";
@@ -68,7 +69,7 @@ const checkReport = defineOp({
   lint({ args, question = "" }) {
     if (args.issue_labels.length || !/\bno labels?\b|\bunlabell?ed\b/i.test(question)) return [];
     const message = "The question asks for issues with no label, but an empty `issue_labels` counts every issue.";
-    return [{ severity: "warning", code: "task-mistake", message, path: ["op_args", "issue_labels"] }];
+    return [checkDiffers(message, ["op_args", "issue_labels"])];
   },
   async run(_, context) {
     const { args } = context;

@@ -109,7 +109,7 @@ test("days that the question does not speak of are warned about", async () => {
     question,
   }));
   expect(await diagnose(cases)).toMatchObject([
-    { severity: "warning", code: "task-mistake", line: 2 },
-    { severity: "warning", code: "task-mistake", line: 3 },
+    { severity: "warning", code: "check-differs", line: 2 },
+    { severity: "warning", code: "check-differs", line: 3 },
   ]);
 });

@@ -5,7 +5,7 @@ import { describeShared } from "#test/shared.js";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 
 import { startGitHub } from "../stand-ins/github.js";
-import { corpusTasks } from "../support/corpus.js";
+import { readCorpus } from "../support/corpus.js";
 import { diagnose, grade, gradeAll, gradingProject } from "../support/grade.js";
 import { compareWithOracle, oracleBin } from "../support/oracle.js";
 import { solveOnGitHub } from "./solve.js";
@@ -147,7 +147,7 @@ describeShared("the corpus", () => {
     const github = await startGitHub();
     onTestFinished(github.close);
     const checksOf = (prefix) =>
-      corpusTasks((index) => ({ GITHUB_PERSONAL_ACCOUNT_NAME: prefix + index })).map(({ evaluators }) =>
+      readCorpus((index) => ({ GITHUB_PERSONAL_ACCOUNT_NAME: prefix + index })).map(({ evaluators }) =>
         evaluators.filter(({ op }) => op?.startsWith("github.")).map((item) => ({ ...item, answer: "Done." })),
       );
     const done = checksOf("busy");
@@ -243,6 +243,6 @@ test("mistakes in a check are found before a run", async () => {
   ];
   expect(await diagnose(cases)).toMatchObject([
     ...many(4, { severity: "error", code: "invalid-op-args" }),
-    { severity: "warning", code: "task-mistake" },
+    { severity: "warning", code: "check-differs" },
   ]);
 });

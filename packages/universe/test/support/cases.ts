@@ -1,8 +1,6 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
-
-import { sharedPath } from "#test/shared.js";
 import { expect, onTestFinished } from "vitest";
+
+import { readCorpus } from "./corpus.js";
 
 /** Makers of cases for one check. `defect` names the reason for which MCP-Universe gives the other verdict. */
 export function casesFor(op, op_args, more) {
@@ -25,16 +23,7 @@ export async function during(starting) {
 
 /** MCP-Universe's tasks, each with its `name` and only those of its evaluators whose op matches `pattern`. */
 export function corpusTasks(pattern) {
-  const folder = sharedPath("corpus/mcpuniverse");
-  return readdirSync(folder, { recursive: true })
-    .filter((file) => file.endsWith(".json"))
-    .map((file) => {
-      const task = JSON.parse(readFileSync(join(folder, file), "utf8"));
-      return {
-        ...task,
-        name: basename(file, ".json"),
-        evaluators: task.evaluators.filter(({ op = "" }) => pattern.test(op)),
-      };
-    })
+  return readCorpus()
+    .map((task) => ({ ...task, evaluators: task.evaluators.filter(({ op = "" }) => pattern.test(op)) }))
     .filter(({ evaluators }) => evaluators.length > 0);
 }
