@@ -1,7 +1,7 @@
-import { execFile, execFileSync, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn, type SpawnOptions } from "node:child_process";
 import { once } from "node:events";
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { createServer } from "node:net";
+import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
@@ -10,9 +10,14 @@ import pg from "pg";
 
 const DEBIAN_POSTGRES = "/usr/lib/postgresql";
 
-function findProgram(name) {
-  const versions = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES).sort((a, b) => b - a) : [];
-  const found = [...process.env.PATH.split(delimiter), ...versions.map((each) => join(DEBIAN_POSTGRES, each, "bin"))]
+function findProgram(name: string): string {
+  const versions = existsSync(DEBIAN_POSTGRES)
+    ? readdirSync(DEBIAN_POSTGRES).sort((a, b) => Number(b) - Number(a))
+    : [];
+  const found = [
+    ...(process.env.PATH ?? "").split(delimiter),
+    ...versions.map((each) => join(DEBIAN_POSTGRES, each, "bin")),
+  ]
     .map((folder) => join(folder, name))
     .find((path) => existsSync(path));
   if (!found) throw new Error(`These tests need ${name} on PATH. On Debian: apt-get install postgresql redis-server`);
@@ -22,21 +27,25 @@ function findProgram(name) {
 export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
-  const { port } = server.address();
+  const { port } = server.address() as AddressInfo;
   await once(server.close(), "close");
   return port;
 }
 
 /** Starts a server, waits until its log says `ready`, and returns the function that ends it. */
-async function launch(program, args, { ready, stopSignal, ...options }) {
+async function launch(
+  program: string,
+  args: string[],
+  { ready, stopSignal, ...options }: SpawnOptions & { ready: RegExp; stopSignal: NodeJS.Signals },
+) {
   const child = spawn(findProgram(program), args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
   const exited = once(child, "exit");
   const endWithUs = () => child.kill(stopSignal);
   process.once("exit", endWithUs);
   let log = "";
-  await new Promise((resolve, reject) => {
-    const read = (text) => {
-      log = (log + text).slice(-4000);
+  await new Promise<void>((resolve, reject) => {
+    const read = (text: Buffer) => {
+      log = (log + String(text)).slice(-4000);
       if (ready.test(log)) resolve();
     };
     child.stdout.on("data", read);
@@ -51,9 +60,9 @@ async function launch(program, args, { ready, stopSignal, ...options }) {
 }
 
 /** Postgres refuses to run as root. */
-function postgresUser() {
+function postgresUser(): { uid?: number; gid?: number } {
   if (process.getuid?.() !== 0) return {};
-  const idOf = (flag) => Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" }));
+  const idOf = (flag: string) => Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" }));
   return { uid: idOf("-u"), gid: idOf("-g") };
 }
 
@@ -61,7 +70,7 @@ function postgresUser() {
 export async function startPostgres() {
   const folder = mkdtempSync(join(tmpdir(), "alidade-postgres-"));
   const options = { ...postgresUser(), cwd: folder, env: { PATH: process.env.PATH, LC_ALL: "C" } };
-  if (options.uid) chownSync(folder, options.uid, options.gid);
+  if (options.uid && options.gid) chownSync(folder, options.uid, options.gid);
   const setUp = ["-D", folder, "-U", "alidade", "-A", "trust", "-E", "UTF8", "--no-sync"];
   await promisify(execFile)(findProgram("initdb"), setUp, options);
   const port = await freePort();
@@ -70,7 +79,7 @@ export async function startPostgres() {
     ready: /ready to accept connections/,
     stopSignal: "SIGQUIT",
   });
-  const urlOf = (database) => `postgres://alidade@127.0.0.1:${port}/${database}`;
+  const urlOf = (database: string) => `postgres://alidade@127.0.0.1:${port}/${database}`;
   let databases = 0;
   return {
     url: urlOf("postgres"),

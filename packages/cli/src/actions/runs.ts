@@ -12,7 +12,12 @@ const NAMES_LENGTH = 32;
 const PAGE_SIZE = 200;
 
 export async function listRuns(flags: ListRunsFlags): Promise<void> {
-  const { items, total } = await withStore(flags, (store) => store.runs({ limit: flags.limit }));
+  const { items, total } = await withStore(flags, async (store) => {
+    const page = await store.runs({ limit: flags.limit });
+    for (const run of page.items)
+      if (run.status === "running" && !(await store.isClaimed(run.id))) run.status = "interrupted";
+    return page;
+  });
   if (flags.json) return printJson({ runs: items, total });
   if (total === 0) return note("This store has no runs. Start one with `alidade run`, or name another with --store.");
   print(runTable(items));

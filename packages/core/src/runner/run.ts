@@ -41,6 +41,7 @@ export async function runBenchmarks(
   const plan = planRun(programs, options);
   const session = new Session(services, { ...options, isStored: true }, earlier?.id);
   try {
+    if (earlier) await session.claim();
     const header: RunHeader = {
       mode: recording ? "replay" : "live",
       project: options.project ?? earlier?.header.project,

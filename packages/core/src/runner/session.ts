@@ -26,6 +26,7 @@ export class Session {
   readonly #controller: ReturnType<typeof childController>;
   readonly #exporter: ReturnType<typeof createOtlpExporter>;
   readonly #temporaryFolder = realpathSync(tmpdir());
+  #unclaim: (() => Promise<void>) | undefined;
   /** Nothing may precede `run.start` in the journal, so these wait for it. */
   #early: RunEventBody[] | undefined = [];
 
@@ -72,9 +73,17 @@ export class Session {
     return join(this.#temporaryFolder, `alidade-${runId}-${trialId}`);
   }
 
+  /** Keeps any other process from resuming the run until this session closes. */
+  async claim(): Promise<void> {
+    if (this.options.isStored) this.#unclaim ??= await (await this.services.store.open()).claim(this.runId);
+  }
+
   /** Lets events into the journal, after `first` if there is one. */
   async open(first?: RunEventBody): Promise<void> {
-    if (first) await this.commit(first);
+    if (first) {
+      await this.claim();
+      await this.commit(first);
+    }
     const early = this.#early ?? [];
     this.#early = undefined;
     early.forEach((event) => this.write(event));
@@ -101,6 +110,7 @@ export class Session {
     await this.servers.close();
     this.#controller.release();
     await this.effects.journal.flush().catch(this.stop);
+    await this.#unclaim?.();
     for (const message of (await this.#exporter?.close()) ?? []) {
       const notice = { type: "notice", code: "tracing", message, at: this.services.clock.now() } as const;
       this.effects.journal.show(this.effects.redactor.record(notice));

@@ -19,6 +19,9 @@ export interface Backend {
   prepare(): Promise<void>;
   /** Keeps other processes from migrating until this transaction ends. */
   lockSchema(transaction: Database): Promise<void>;
+  /** Gives the function that ends the claim, or undefined when another has it. */
+  claim(runId: string): Promise<(() => Promise<void>) | undefined>;
+  isClaimed(runId: string): Promise<boolean>;
   /** Gives the space of deleted rows back. */
   reclaim(): Promise<void>;
 }

@@ -29,6 +29,18 @@ export function postgresBackend(url: string): Backend {
     async lockSchema(transaction) {
       await sql`select pg_advisory_xact_lock(hashtext('alidade_formats'))`.execute(transaction);
     },
+    async claim(runId) {
+      const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
+      await client.on("error", ignore).connect();
+      // The lock lasts as long as the transaction. Keep-alives end that of a machine that vanished.
+      await client.query("begin; set local tcp_keepalives_idle = 30; set local tcp_keepalives_interval = 5");
+      const { rows } = await client.query("select 1 where pg_try_advisory_xact_lock(hashtextextended($1, 0))", [runId]);
+      return rows.length > 0 ? () => client.end() : client.end().then(() => undefined);
+    },
+    async isClaimed(runId) {
+      const free = sql`select 1 where pg_try_advisory_xact_lock_shared(hashtextextended(${runId}, 0))`;
+      return (await free.execute(database)).rows.length === 0;
+    },
     // Autovacuum does it.
     reclaim: () => Promise.resolve(),
   };

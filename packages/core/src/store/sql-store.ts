@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { setImmediate, setTimeout } from "node:timers/promises";
 
 import type { Kysely } from "kysely";
 
@@ -21,6 +21,15 @@ import { migrate } from "./migrate.js";
 import { deleteRun, findRun, listRuns } from "./run-queries.js";
 import type { EventFilter, Page, PageRequest, RunRecord, Schema, Store, StoredEvent, TrialFilter } from "./store.js";
 import { JOURNAL } from "./tables.js";
+
+const CLAIM_TRIES = 5;
+const CLAIM_RETRY_MS = 50;
+
+function stillGoing(runId: string): AlidadeError {
+  return new AlidadeError("run-in-progress", `Run ${runId} is still going. Let it end, or stop it, first.`, {
+    invalidInput: true,
+  });
+}
 
 async function backendFor(location: string): Promise<Backend> {
   const scheme = /^([a-z][a-z\d+]+):\/\//i.exec(location)?.[1]?.toLowerCase();
@@ -98,7 +107,22 @@ export class SqlStore implements Store {
     return (await this.#read((database) => readToolset(database, runId, hash)))?.tools;
   }
 
+  async claim(runId: string): Promise<() => Promise<void>> {
+    // Someone who only asks `isClaimed` holds it for an instant.
+    for (let tries = 0; tries < CLAIM_TRIES; tries++) {
+      const release = await this.#explained(() => this.backend.claim(runId));
+      if (release) return release;
+      await setTimeout(CLAIM_RETRY_MS);
+    }
+    throw stillGoing(runId);
+  }
+
+  isClaimed(runId: string): Promise<boolean> {
+    return this.#explained(() => this.backend.isClaimed(runId));
+  }
+
   async deleteRun(runId: string): Promise<void> {
+    if (await this.isClaimed(runId)) throw stillGoing(runId);
     await this.#read(() =>
       this.#write(async (database) => {
         await database.transaction().execute((transaction) => deleteRun(transaction, runId));
@@ -128,9 +152,15 @@ export class SqlStore implements Store {
   }
 
   /** Gives undefined while the store does not exist. */
-  async #read<T>(query: (database: Database) => Promise<T>): Promise<T | undefined> {
+  #read<T>(query: (database: Database) => Promise<T>): Promise<T | undefined> {
+    return this.#explained(async () =>
+      this.#isMigrated || (await this.backend.exists()) ? this.#use(query) : undefined,
+    );
+  }
+
+  async #explained<T>(action: () => Promise<T>): Promise<T> {
     try {
-      return this.#isMigrated || (await this.backend.exists()) ? await this.#use(query) : undefined;
+      return await action();
     } catch (error) {
       throw explainFailure(this.backend.name, error);
     }
@@ -139,11 +169,7 @@ export class SqlStore implements Store {
   async #write(change: (database: Database) => Promise<void>): Promise<void> {
     const written = this.#lastWrite.then(() => this.#use(change));
     this.#lastWrite = written.catch(() => undefined);
-    try {
-      await written;
-    } catch (error) {
-      throw explainFailure(this.backend.name, error);
-    }
+    await this.#explained(() => written);
   }
 
   /** Holds no connection between batches, so a reader may be slow, or write as it reads. */

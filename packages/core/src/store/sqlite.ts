@@ -5,6 +5,7 @@ import { Kysely, sql, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } f
 
 import { type Backend, notAStore } from "./backend.js";
 import { LibsqlDriver } from "./libsql-driver.js";
+import { fileClaims, memoryClaims } from "./sqlite-claims.js";
 import type { Tables } from "./tables.js";
 
 const IN_MEMORY = ":memory:";
@@ -23,6 +24,7 @@ export function sqliteBackend(location: string): Backend {
   return {
     engine: "sqlite",
     name: path,
+    ...(path === IN_MEMORY ? memoryClaims() : fileClaims(path)),
     database,
     async exists() {
       const file = path === IN_MEMORY ? undefined : statSync(path, { throwIfNoEntry: false });

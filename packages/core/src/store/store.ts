@@ -77,6 +77,13 @@ export interface Store {
   /** In commit order, read in batches. */
   events(runId: string, filter?: EventFilter): AsyncIterable<StoredEvent>;
   toolset(runId: string, hash: string): Promise<EventOf<"toolset">["tools"] | undefined>;
+  /**
+   * Makes this process the one that runs the run, until it calls the result or dies. Throws an `invalidInput` error
+   * while another has the claim.
+   */
+  claim(runId: string): Promise<() => Promise<void>>;
+  /** A run that is `running` and not claimed was killed. */
+  isClaimed(runId: string): Promise<boolean>;
   deleteRun(runId: string): Promise<void>;
   /** Brings further tables up to date and gives the store's own connection, which `close` ends. */
   extend<Tables>(schema: Schema): Promise<Kysely<Tables>>;

@@ -172,12 +172,12 @@ describe("permissions", () => {
     { tool: "rem.*", arguments: { text: "/home.*" }, action: "human_review" },
     { tool: "*", action: "allow" },
   ];
-  async function removed(options) {
+  async function removed(options, taskKeys) {
     const paths = [];
     const { run } = setUp({
       tools: [tool("remove", ({ text }) => String(paths.push(text)), false)],
       agent: { servers: [{ name: "kit", permissions }] },
-      tasks: ["/etc/a", "/home/a", "/tmp/a"].map((path) => task(path, "done")),
+      tasks: ["/etc/a", "/home/a", "/tmp/a"].map((path) => task(path, "done", taskKeys)),
       script: (_, { question, turn }) =>
         turn ? "done" : { call: "remove", arguments: { text: /\/\w+\/a/.exec(question)[0] } },
     });
@@ -186,6 +186,8 @@ describe("permissions", () => {
   }
 
   it("rejects a call for review when nobody can review it", async () => expect(await removed()).toEqual(["/tmp/a"]));
+  it("holds when a task brings the same server", async () =>
+    expect(await removed({}, { use_specified_server: true, mcp_servers: [{ name: "kit" }] })).toEqual(["/tmp/a"]));
   it("lets a reviewer approve, but never a rejected call", async () =>
     expect(await removed({ review: async () => true })).toEqual(["/home/a", "/tmp/a"]));
 });

@@ -47,6 +47,19 @@ describe("resume", () => {
     await expect(run({ resume: "last", repeat: 2 })).rejects.toThrow("can only rise");
   });
 
+  it("refuses a run that is still going", async () => {
+    let answer;
+    const first = setUp({ tasks: [task("q", "a")], script: () => new Promise((resolve) => (answer = resolve)) });
+    const running = first.run();
+    await expect.poll(() => first.requests, { timeout: 30_000 }).toHaveLength(1);
+    const second = setUp({ folder: first.cwd, script: () => "a" });
+    await expect(second.run({ resume: "last" })).rejects.toThrow("still going");
+    answer("a");
+    await running;
+    expect(statuses(await second.run({ resume: "last" }))).toEqual(["passed"]);
+    expect(second.requests).toEqual([]);
+  });
+
   it("refuses changed inputs and says what changed (known failure 37)", async () => {
     const { run, cwd, requests } = setUp({ tasks: [task("q", "a")], script: () => "a" });
     await run();

@@ -27,6 +27,24 @@ describe.each([
   ["SQLite", newFile],
   ["Postgres", () => postgres.createDatabase()],
 ])("on %s", (_engine, newLocation) => {
+  test("one claimant has a run at a time, and it cannot be deleted meanwhile", async () => {
+    const location = await newLocation();
+    const [one, other] = [await open(location), await open(location)];
+    const release = await one.claim("run");
+    expect([await one.isClaimed("run"), await other.isClaimed("run"), await other.isClaimed("next")]).toEqual([
+      true,
+      true,
+      false,
+    ]);
+    await expect(other.claim("run")).rejects.toThrow("still going");
+    await expect(other.deleteRun("run")).rejects.toThrow("still going");
+    await release();
+    await expect.poll(() => other.isClaimed("run")).toBe(false);
+    await (
+      await other.claim("run")
+    )();
+  });
+
   const started = async () => {
     const store = await open(await newLocation());
     await store.append("r1", [runStart()]);
@@ -248,7 +266,9 @@ test("a full disk is a fatal error, and the store works again once there is room
 test("a write that the system refuses is the same fatal error, and what was committed stays", async () => {
   const path = newFile();
   const limited = ["-c", 'ulimit -f 1000 && exec "$@"', "sh", process.execPath, "--import", "tsx", WRITER, path, "0"];
-  await expect(promisify(execFile)("sh", limited)).rejects.toMatchObject({ stderr: expect.stringContaining("disk-full") });
+  await expect(promisify(execFile)("sh", limited)).rejects.toMatchObject({
+    stderr: expect.stringContaining("disk-full"),
+  });
   expect((await (await open(path)).run("shared")).counts.passed).toBeGreaterThan(0);
 });
 

@@ -5,8 +5,16 @@ import { textResult, type ToolResult } from "../../mcp/tools.js";
 import type { Invoke } from "../agent-definition.js";
 import { isOverflow } from "../aside.js";
 
-export function serversOf(declaration: AgentDeclaration, scope: Scope): readonly ServerUse[] {
-  return scope.taskServers ?? declaration.settings.servers;
+/** A task's servers replace the agent's, but a task cannot lift what the agent's permissions forbid. */
+export function serversOf({ name, settings }: AgentDeclaration, scope: Scope): readonly ServerUse[] {
+  const { taskServers } = scope;
+  if (!taskServers) return settings.servers;
+  return scope.shared(`servers of ${name}`, () =>
+    taskServers.map((use) => {
+      const own = settings.servers.flatMap((server) => (server.name === use.name ? server.permissions : []));
+      return own.length === 0 ? use : { ...use, permissions: [...use.permissions, ...own] };
+    }),
+  );
 }
 
 /** Whether nothing that an agent can reach may write or remember, so that calls to it can overlap. */
