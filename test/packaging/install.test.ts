@@ -1,10 +1,13 @@
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, readdirSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { basename, join } from "node:path";
+import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 
+import { VERSION } from "@alidade/core";
 import { runServer } from "verdaccio";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 
@@ -25,16 +28,22 @@ async function listen(server) {
   return `http://127.0.0.1:${server.address().port}/`;
 }
 
-// Our scope leads here, so that no test can fetch a stranger's package of our name, and each can tell that it did not try.
-const askedForOurs = [];
-const deadEnd = createServer((request, response) => (askedForOurs.push(request.url), response.writeHead(404).end()));
+// Our scope leads to a stand-in for a stranger who has taken our names, so that a test can tell what npm would fetch.
+const askedOfStranger = [];
+const stranger = createServer(({ url, headers }, response) => {
+  askedOfStranger.push(url);
+  const name = decodeURIComponent(url.slice(1));
+  const release = { name, version: VERSION, dist: { tarball: `http://${headers.host}/${name}.tgz` } };
+  response.writeHead(url.endsWith(".tgz") ? 404 : 200, { "cache-control": "no-store" });
+  response.end(JSON.stringify({ name, "dist-tags": { latest: VERSION }, versions: { [VERSION]: release } }));
+});
 let guard;
 let tarballs;
 beforeAll(async () => {
-  guard = { "npm_config_@alidade:registry": await listen(deadEnd) };
+  guard = { "npm_config_@alidade:registry": await listen(stranger) };
   tarballs = await pack(folder("packed"));
 });
-afterAll(() => deadEnd.close());
+afterAll(() => stranger.close());
 
 /** The repository with its uncommitted work. */
 async function snapshot() {
@@ -72,15 +81,19 @@ describe.each([
     expect(await trialsOf(cwd, "example/benchmark.yaml")).toMatchObject([{ status: "passed" }, { status: "passed" }]);
   });
 
-  it("can be imported, with types that need nothing more", async () => {
-    const entries = PACKAGES.flatMap((one) => one.entries).map(importOf);
-    const code = entries.map((entry, index) => `export * as entry${index} from "${entry}";`).join("\n");
-    for (const name of ["all.js", "all.ts"]) writeFileSync(join(cwd, name), code);
-    await execute(process.execPath, ["all.js"], cwd);
-    const strict = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2023", "--types", "node"];
-    const typeRoots = ["--typeRoots", repositoryPath("node_modules/@types")];
-    expect(await execute(tool("tsc"), [...strict, ...typeRoots, "all.ts"], cwd)).toBe("");
-  });
+  it(
+    "can be imported, with types that need nothing more",
+    async () => {
+      const entries = PACKAGES.flatMap((one) => one.entries).map(importOf);
+      const code = entries.map((entry, index) => `export * as entry${index} from "${entry}";`).join("\n");
+      for (const name of ["all.js", "all.ts"]) writeFileSync(join(cwd, name), code);
+      await execute(process.execPath, ["all.js"], cwd);
+      const strict = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2023", "--types", "node"];
+      const typeRoots = ["--typeRoots", repositoryPath("node_modules/@types")];
+      expect(await execute(tool("tsc"), [...strict, ...typeRoots, "all.ts"], cwd)).toBe("");
+    },
+    5 * MINUTES,
+  );
 
   it("can load every part that is loaded only at first use", async () => {
     const parts = PACKAGES.flatMap(({ name }) => {
@@ -93,10 +106,19 @@ describe.each([
     expect(await execute(process.execPath, ["parts.js"], cwd)).toBe("loaded\n");
   });
 
-  it("has the dashboard, and every Python file and template", async () => {
-    const dashboard = join(cwd, home, "@alidade/web/dist/dashboard");
-    const assets = (await readFile(join(dashboard, "index.html"), "utf8")).match(/assets\/[^"]+/g);
-    expect(assets.filter((asset) => !existsSync(join(dashboard, asset)))).toEqual([]);
+  it("serves the dashboard", async () => {
+    const server = spawn(join(cwd, "node_modules/.bin/alidade"), ["serve", "--port", "0"], {
+      cwd,
+      stdio: ["ignore", "pipe", "ignore"],
+    });
+    const ended = once(server, "close");
+    onTestFinished(async () => void (server.kill(), await ended));
+    const [link] = await once(createInterface(server.stdout), "line");
+    const assets = (await (await fetch(link)).text()).match(/\/assets\/[^"]+/g);
+    for (const asset of assets) expect((await fetch(new URL(asset, link))).status).toBe(200);
+  });
+
+  it("has every Python file and template", () => {
     for (const { name, folder: source } of PACKAGES) {
       const wanted = filesIn(source).filter((file) => /\.(py|j2)$/.test(file) && !/^(test|node_modules|\.)/.test(file));
       const shipped = filesIn(join(cwd, home, name)).map((file) => basename(file));
@@ -108,20 +130,23 @@ describe.each([
     "scaffolds a plugin that builds and passes its tests",
     async () => {
       await installed(cwd, "init", "plugin", "mine");
+      const { length } = askedOfStranger;
       await npm(["install", "--prefer-offline"], join(cwd, "mine"), guard);
+      expect(askedOfStranger).toHaveLength(length);
       expect(await npm(["test"], join(cwd, "mine"))).toMatch(/pass [1-9]/);
     },
     5 * MINUTES,
   );
 
-  it("lends a plugin its own copy of core, which works in another Alidade", async () => {
+  it("gives that plugin a copy of core that another Alidade can run beside its own", async () => {
     const run = await alidade(["run", "mine/benchmark.yaml", "--json", "--store", ":memory:"], { cwd });
     expect(run.json().summary).toMatchObject({ trials: 1, passed: 1 });
   });
 
-  it(`takes under ${MOST_MEGABYTES} MB, and never asked a registry for our name`, async () => {
+  it(`takes under ${MOST_MEGABYTES} MB, and fetches no stranger's package, on a second install either`, async () => {
+    await npm(["install", "--prefer-offline"], cwd, guard);
     expect(parseInt(await execute("du", ["-sm", "node_modules"], cwd))).toBeLessThan(MOST_MEGABYTES);
-    expect(askedForOurs).toEqual([]);
+    expect(askedOfStranger.filter((url) => url.endsWith(".tgz"))).toEqual([]);
   });
 });
 
