@@ -1,7 +1,7 @@
-import { AlidadeError, type CheckContext, z } from "@alidade/core";
+import { AlidadeError, type CheckContext, isAlidadeError, z } from "@alidade/core";
 import type { Needs } from "@alidade/dsl/spec";
 
-import { fetchJson, outage, type Service } from "../shared/http.js";
+import { fetchJson, type Network, outage, type Service } from "../shared/http.js";
 
 const GOOGLE_MAPS: Service = {
   name: "Google Maps",
@@ -9,7 +9,7 @@ const GOOGLE_MAPS: Service = {
   variable: "GOOGLE_MAPS_API_URL",
 };
 
-export const NEEDS_MAPS_KEY: Needs = {
+export const NEEDS_MAPS_KEY: Required<Pick<Needs, "variables">> = {
   variables: [
     {
       name: "GOOGLE_MAPS_API_KEY",
@@ -33,29 +33,51 @@ export type Place = z.infer<typeof place>;
 
 /** An id or an address that is malformed is refused as an invalid request. */
 const NOTHING_FOUND = new Set(["ZERO_RESULTS", "NOT_FOUND", "INVALID_REQUEST"]);
+/** The example in Google's documentation. */
+const SAMPLE_PLACE_ID = "ChIJN1t_tDeuEmsRUsoyG83frY4";
 const KEY_REFUSED = new Set(["REQUEST_DENIED", "OVER_DAILY_LIMIT"]);
 
 /** The reply, or `null` when nothing was found. Google reports its failures inside replies of status 200. */
+async function request<Reply>(
+  network: Network,
+  api: string,
+  query: Record<string, string>,
+  shape: z.ZodType<Reply>,
+): Promise<Reply | null> {
+  const path = `/maps/api/${api}/json`;
+  const key = network.env.GOOGLE_MAPS_API_KEY;
+  const reply = await fetchJson(network, GOOGLE_MAPS, { path, query: { ...query, key }, shape: outcome });
+  if (NOTHING_FOUND.has(reply.status)) return null;
+  const refusal = `answered ${api} with ${reply.status}. ${reply.error_message ?? ""}`.trim();
+  if (KEY_REFUSED.has(reply.status)) {
+    const advice = "GOOGLE_MAPS_API_KEY needs billing, and the legacy Places, Distance Matrix and Elevation APIs.";
+    throw new AlidadeError("key-refused", `${GOOGLE_MAPS.name} ${refusal} ${advice}`, { fatal: true });
+  }
+  if (reply.status !== "OK") throw outage(GOOGLE_MAPS, refusal);
+  const { data, error } = shape.safeParse(reply);
+  if (error) throw outage(GOOGLE_MAPS, `answered ${api} in an unknown shape.`, { cause: error });
+  return data;
+}
+
 function ask<Reply>(
   { env, lookUp }: CheckContext,
   api: string,
   query: Record<string, string>,
   shape: z.ZodType<Reply>,
 ): Promise<Reply | null> {
-  return lookUp(GOOGLE_MAPS.name, { api, ...query }, async (tools) => {
-    const request = { path: `/maps/api/${api}/json`, query: { ...query, key: env.GOOGLE_MAPS_API_KEY } };
-    const reply = await fetchJson({ ...tools, env }, GOOGLE_MAPS, { ...request, shape: outcome });
-    if (NOTHING_FOUND.has(reply.status)) return null;
-    const refusal = `answered ${api} with ${reply.status}. ${reply.error_message ?? ""}`.trim();
-    if (KEY_REFUSED.has(reply.status)) {
-      const advice = "GOOGLE_MAPS_API_KEY needs billing and the Places, Distance Matrix and Elevation APIs.";
-      throw new AlidadeError("key-refused", `${GOOGLE_MAPS.name} ${refusal} ${advice}`, { fatal: true });
-    }
-    if (reply.status !== "OK") throw outage(GOOGLE_MAPS, refusal);
-    const { data, error } = shape.safeParse(reply);
-    if (error) throw outage(GOOGLE_MAPS, `answered ${api} in an unknown shape.`, { cause: error });
-    return data;
-  });
+  return lookUp(GOOGLE_MAPS.name, { api, ...query }, (tools) => request({ ...tools, env }, api, query, shape));
+}
+
+/** Asking for the id alone is not billed. */
+const idOnly = (id: string): Record<string, string> => ({ place_id: id, fields: "place_id" });
+
+/** Throws if Google refuses the key, as it does for a project that has only the newer Places API. */
+export async function probeMapsKey(network: Network): Promise<void> {
+  try {
+    await request(network, "place/details", idOnly(SAMPLE_PLACE_ID), z.object({}));
+  } catch (error) {
+    if (!isAlidadeError(error) || error.fatal) throw error;
+  }
 }
 
 /** The hits of a text search, best first. */
@@ -74,8 +96,7 @@ const unknownLandmark = (query: string): Error =>
   outage(GOOGLE_MAPS, `does not know "${query}", which the task names.`, { retryable: false });
 
 export async function placeExists(context: CheckContext, id: string): Promise<boolean> {
-  // Asking for the id alone is not billed.
-  return (await ask(context, "place/details", { place_id: id, fields: "place_id" }, z.object({}))) !== null;
+  return (await ask(context, "place/details", idOnly(id), z.object({}))) !== null;
 }
 
 export async function elevationOf(context: CheckContext, { geometry: { location } }: Place): Promise<number> {

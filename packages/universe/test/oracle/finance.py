@@ -2,12 +2,14 @@
 import functools
 import os
 import re
+import warnings
 
 import pandas
 import yfinance
 from curl_cffi.requests import Session
 from yfinance.data import YfData
 
+warnings.simplefilter("ignore")
 yfinance.set_tz_cache_location(os.getcwd())
 send = Session.request
 

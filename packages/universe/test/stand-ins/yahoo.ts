@@ -214,7 +214,7 @@ function summaryModules(ticker, { holders, reportDay }, now) {
 
 function timeSeries(ticker, company, types) {
   return types.split(",").map((type) => {
-    const [, period, name] = /^(annual|quarterly)(.*)$/.exec(type);
+    const [, period, name] = /^(annual|quarterly|trailing)(.*)$/.exec(type);
     const reported = (company?.[period] ?? []).filter(({ figures }) => figures[name] !== undefined).toReversed();
     const meta = { symbol: [ticker], type: [type] };
     if (reported.length === 0) return { meta };
