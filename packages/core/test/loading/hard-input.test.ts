@@ -58,6 +58,16 @@ spec: { name: model, type: fake, config: { <<: *base, timeout: 6 } }
     await expect(readEnvironment(project({ ".env": utf16 }), {})).rejects.toThrow(/\.env:1:1: This file is not UTF-8/);
   });
 
+  it.each([
+    ["spec.yaml", `\`\`\`yaml\n${AGENT}\`\`\`\n`, { line: 1, message: expect.stringMatching(/code fence/) }],
+    ["t.json", "```json\n{}\n```", { line: 1, message: expect.stringMatching(/code fence/) }],
+    ["spec.yaml", "kind:\u00a0llm\nspec:\n  name: m", { line: 1, column: 6, suggestion: " " }],
+    ["spec.yaml", "kind: llm\nspec: {name: {{A}}-{{B}}}", { suggestion: '"{{A}}-{{B}}"' }],
+  ])("get the cause of a syntax error named: %s %j", async (name, text, diagnostic) => {
+    const cwd = project({ "spec.yaml": benchmark("t.json"), [name]: text });
+    expect((await loadProgram("spec.yaml", {}, servicesIn(cwd))).diagnostics).toMatchObject([diagnostic]);
+  });
+
   it("may have a folder named .env", async () => {
     expect((await readEnvironment(project({ ".env/bin/python": "" }), { A: "1" })).variables).toEqual({ A: "1" });
   });
@@ -86,6 +96,7 @@ describe("input past a limit", () => {
       { "spec.yaml": `a: &a ${"x".repeat(100_000)}\nb: [${Array(1000).fill("*a")}]` },
       "alias-limit",
     ],
+    ["too many documents", { "spec.yaml": "---\n".repeat(LIMITS.specDocuments + 1) }, "too-many-documents"],
     ["an alias inside its anchor", { "spec.yaml": "a: &a [*a]" }, "alias-limit"],
   ])("is refused: %s", async (_, files, code) => {
     expect(await codesOf(files)).toEqual([code]);
