@@ -6,7 +6,7 @@ import { expect, it } from "vitest";
 
 import { repositoryPath } from "#test/command.js";
 
-const REPORTERS = /(^|\.)#?(error|warn|report|mistake|refuse|findMismatch)$/;
+const REPORTERS = /(^|\.)#?(error|warn|report|mistake|mistakeAt|refuse|findMismatch)$/;
 
 /** Whether a string is the code of a diagnostic. In the compiler's own folders, every `code` and refusal is one. */
 function isCode({ parent }, isCompiler) {

@@ -73,7 +73,6 @@ function strip(text: string, character: RegExp): string {
 }
 
 // Python's whitespace, which MCP-Universe's verdicts depend on.
-// eslint-disable-next-line no-control-regex
 const trimBlanks = (text: string): string => strip(text, /[^\S\ufeff]|[\x1c-\x1f\x85]/);
 
 /** The body of the only fenced block. With two, nobody knows which is the answer. */

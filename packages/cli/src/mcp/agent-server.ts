@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 
-import { Gate, type LoadedProgram, messageOf, type Runtime, z } from "@alidade/core";
+import { Gate, type LoadedProgram, messageOf, type Runtime, subjectOf, z } from "@alidade/core";
 import type { ValueRecord } from "@alidade/dsl";
 import type { AgentDeclaration } from "@alidade/dsl/spec";
 import { type CallToolResult, McpServer, type ServerContext } from "@modelcontextprotocol/server";
@@ -22,10 +22,16 @@ const inputSchema = z.object({
 export function agentServers(runtime: Runtime, program: LoadedProgram, flags: McpFlags): () => McpServer {
   const names = flags.agent ?? (program.agents.size > 0 ? [...program.agents.keys()] : [undefined]);
   const tools = byToolName([...new Set(names)].map((name) => chooseAgent(program, name)));
+  // Refuses a wrong --model now, and not at each call.
+  for (const { name } of tools.values()) subjectOf(program, name, flags.model);
   let running = 0;
   const gate = new Gate(() => running < flags.concurrency && ++running > 0);
 
-  async function call(agent: string, input: z.output<typeof inputSchema>, context: ServerContext): Promise<CallToolResult> {
+  async function call(
+    agent: string,
+    input: z.output<typeof inputSchema>,
+    context: ServerContext,
+  ): Promise<CallToolResult> {
     const { signal } = context.mcpReq;
     const { onEvent, stop } = reportProgress(context);
     const outputFormat = input.output_format as ValueRecord | undefined;
@@ -62,7 +68,10 @@ function byToolName(agents: readonly AgentDeclaration[]): Map<string, AgentDecla
   return new Map(
     agents.map((agent) => {
       if (/^[A-Za-z_][\w-]{0,63}$/.test(agent.name)) return [agent.name, agent];
-      const stem = agent.name.replace(/[^\w-]+/g, "_").replace(/^[\d-]/, "_$&").slice(0, 58);
+      const stem = agent.name
+        .replace(/[^\w-]+/g, "_")
+        .replace(/^[\d-]/, "_$&")
+        .slice(0, 58);
       let name = stem;
       for (let number = 2; taken.has(name); number++) name = `${stem}_${number}`;
       taken.add(name);

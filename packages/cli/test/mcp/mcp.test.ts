@@ -139,6 +139,7 @@ it("needs its token, and refuses a foreign Host or Origin even with it", async (
 
 it.each([
   [["--agent", "nobody"], /declares no agent or workflow `nobody`/],
+  [["--model", "nonsense"], /provider\/name/],
   [["--no-token", "--host", "0.0.0.0"], /Use a loopback address/],
 ])("refuses %j before it serves", async (args, message) => {
   const result = await alidade(["mcp", "spec.yaml", ...args], { cwd: project(files) });

@@ -1,7 +1,6 @@
 import type { ValuePath } from "../../diagnostic.js";
 import { validateSchema } from "../../index.js";
 import { resolveReference } from "../../json-schema/reference.js";
-import { isRecord } from "../../value.js";
 import type { Shape } from "../values/shape.js";
 
 /** A value that a schema names. */
@@ -23,7 +22,7 @@ export function valueAt(root: unknown, path: ValuePath): unknown {
 /** Every part of an editor schema that speaks of the value at `path`, given what the document already says. */
 export function shapesAt(schema: Shape, root: unknown, path: ValuePath): Shape[] {
   function open(shape: Shape | undefined, value: unknown, choosing?: string | number): Shape[] {
-    if (!isRecord(shape as unknown) || !shape) return [];
+    if (typeof shape !== "object") return [];
     const union = shape.anyOf ?? shape.oneOf ?? [];
     const holds = shape.if !== undefined && validateSchema(shape.if as Shape, value ?? null).length === 0;
     const parts = [
@@ -42,7 +41,10 @@ export function shapesAt(schema: Shape, root: unknown, path: ValuePath): Shape[]
   return shapes;
 }
 
-function childOf({ prefixItems, items, properties = {}, additionalProperties }: Shape, key: string | number): Shape | undefined {
+function childOf(
+  { prefixItems, items, properties = {}, additionalProperties }: Shape,
+  key: string | number,
+): Shape | undefined {
   if (typeof key === "number") return prefixItems?.[key] ?? items;
   if (Object.hasOwn(properties, key)) return properties[key];
   return typeof additionalProperties === "object" ? additionalProperties : undefined;

@@ -5,6 +5,11 @@ import { formatOf } from "../source/source-file.js";
 /** Where MCP-Universe's repository keeps its specs and tasks. Its specs name tasks with and without it. */
 const UNIVERSE_PREFIX = "mcpuniverse/benchmark/configs/";
 
+/** MCP-Universe does not ship these tasks. */
+function importHint(path: string): string {
+  return path.includes("deepresearch/") ? " `alidade import` makes these tasks from their data set." : "";
+}
+
 export interface TaskPath {
   /** As written or matched. */
   id: string;
@@ -56,8 +61,7 @@ export class TaskFinder {
     for (const [folder, missing] of this.#missing) {
       const found = this.#locate(folder || ".", "folder", this.#all);
       if (!found && missing.length > 3) {
-        const hint = folder.includes("deepresearch/") ? " `alidade import` makes these tasks from their data set." : "";
-        const message = `There is no folder \`${folder}\`, where ${missing.length} task files are listed.${hint}`;
+        const message = `There is no folder \`${folder}\`, where ${missing.length} task files are listed.${importHint(folder)}`;
         missing[0]?.site.error("missing-file", message);
         continue;
       }
@@ -107,7 +111,7 @@ export class TaskFinder {
     }
     site.error(
       "empty-glob",
-      `\`${pattern}\` matches no JSON, JSON Lines or YAML file in the spec's folder or the working directory.`,
+      `\`${pattern}\` matches no JSON, JSON Lines or YAML file in the spec's folder or the working directory.${importHint(pattern)}`,
     );
     return [];
   }

@@ -1,5 +1,5 @@
 import { stringifyJson } from "../../index.js";
-import { isRecord, type Value } from "../../value.js";
+import { isRecord } from "../../value.js";
 import type { Context } from "../context.js";
 import type { Task } from "../program.js";
 import type { ServerUse } from "../server-use.js";
@@ -72,7 +72,7 @@ function readTask({ site, suffix, location }: TaskSource, path: string, context:
     category: written?.category ?? "",
     question: question.text,
     ...(!isEmptyFormat(format) && {
-      outputFormat: isRecord(format) || typeof format === "string" ? format : stringifyJson(format as Value, 2),
+      outputFormat: isRecord(format) || typeof format === "string" ? format : stringifyJson(format, 2),
     }),
     ...(outputSchema && { outputSchema }),
     ...(servers && { servers }),

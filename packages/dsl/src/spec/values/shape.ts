@@ -67,8 +67,7 @@ export function alternativesOf(shape: Shape, root: Shape): Shape[] {
 /** An object with the keys of both. */
 export function mergeShapes(first: Shape, second: Shape): Shape {
   const branches = second.anyOf ?? second.oneOf;
-  if (branches)
-    return { ...second, oneOf: undefined, anyOf: branches.map((branch) => mergeShapes(first, branch)) } as Shape;
+  if (branches) return { ...second, oneOf: undefined, anyOf: branches.map((branch) => mergeShapes(first, branch)) };
   if (!first.properties && !second.properties) return { ...first, ...second };
   return { ...first, ...second, properties: { ...first.properties, ...second.properties } };
 }
