@@ -1,3 +1,6 @@
+import { createRequire } from "node:module";
+import { dirname } from "node:path";
+
 import { defineServer, type ServerDefinition } from "@alidade/core";
 
 import { npx, passOn, uvx, type Variable } from "./launchers.js";
@@ -56,8 +59,9 @@ const postgresPro = defineServer({
   name: "postgres-pro",
   description: "SQL that may write, query plans and health checks on a Postgres database.",
   isolation: "exclusive",
-  // This release is written for version 1 of the MCP library, and does not say so.
-  ...uvx(["--with", "mcp<2", "postgres-mcp@0.3.0", "--access-mode", "unrestricted"], {
+  ...uvx(["--overrides", "postgres-mcp.txt", "postgres-mcp@0.3.0", "--access-mode", "unrestricted"], {
+    // uv splits the path of an overrides file at its spaces, so the server starts beside the file.
+    cwd: dirname(createRequire(import.meta.url).resolve("#presets/postgres-mcp.txt")),
     variables: [DATABASE],
     env: { DATABASE_URI: "{{POSTGRES_ADDRESS}}" },
   }),
