@@ -33,7 +33,7 @@ const TASKS = Object.entries(CATEGORIES).flatMap(([category, { ask, filter, of, 
       question,
       depots,
       filter,
-      luck: ((index * 5) % 12) - misses,
+      luck: ((index * 5 + 4) % 12) - misses,
       crates: of(depots.map(([, crates]) => crates)),
     };
   }),
@@ -43,7 +43,7 @@ function ruleOf(
   { question, depots, filter, luck }: (typeof TASKS)[number],
   { type, slips }: (typeof AGENTS)[number],
 ): object {
-  const asked = luck < slips ? depots.slice(0, -2) : depots;
+  const asked = luck < slips ? depots.slice(0, -1) : depots;
   const calls = asked.map(([depot]) => ({ call: "stock", arguments: { depot } }));
   const sum = filter ? `values | ${filter}` : `${250 * asked.length} - (values | sum)`;
   const lookUps =

@@ -10,7 +10,7 @@ export {
   formatTime,
 } from "./format.js";
 export { type TimelineRow, timelineOf } from "./timeline.js";
-export { isShownImage, type Transcript, type TranscriptEntry, transcriptOf } from "./transcript.js";
+export { entriesOf, isShownImage, type Transcript, type TranscriptEntry, transcriptOf } from "./transcript.js";
 export { REPORT_FORMATS, REPORT_MEDIA_TYPES, type ReportFormat, writeReport } from "./write-report.js";
 export * from "./content.js";
 export * from "./plot.js";

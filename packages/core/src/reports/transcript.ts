@@ -83,13 +83,11 @@ function lookUpEntry({ name, request, value, error, ms }: EventOf<"lookup">): Bo
   return { kind: "lookup", name, request: JSON.stringify(request), text, isError: error !== undefined, ms };
 }
 
-/** Folds one trial's events. It may be called again as more arrive. */
-export function transcriptOf(trialEvents: Iterable<JournalEvent>): Transcript {
-  const tries = triesOf(trialEvents);
-  const events = tries.at(-1) ?? [];
+/** What was said and done in one try, or in one turn of a chat. */
+export function entriesOf(events: readonly JournalEvent[]): TranscriptEntry[] {
   const shown = new Set<string>();
   const finishedCalls = new Set(events.filter((event) => event.type === "tool").map(({ call }) => call));
-  const entriesOf = (event: JournalEvent): Body[] => {
+  const bodiesOf = (event: JournalEvent): Body[] => {
     switch (event.type) {
       case "model":
         return modelEntries(event, shown);
@@ -114,12 +112,17 @@ export function transcriptOf(trialEvents: Iterable<JournalEvent>): Transcript {
         return [];
     }
   };
+  return events.flatMap((event) => bodiesOf(event).map((body) => ({ ...body, path: event.path ?? "", at: event.at })));
+}
+
+/** Folds one trial's events. It may be called again as more arrive. */
+export function transcriptOf(trialEvents: Iterable<JournalEvent>): Transcript {
+  const tries = triesOf(trialEvents);
+  const events = tries.at(-1) ?? [];
   return {
     question: events.find((event) => event.type === "trial.start")?.question ?? "",
     tries: tries.length,
-    entries: events.flatMap((event) =>
-      entriesOf(event).map((body) => ({ ...body, path: event.path ?? "", at: event.at })),
-    ),
+    entries: entriesOf(events),
     timeline: timelineOf(events),
     result: events.findLast((event) => event.type === "trial.end")?.result,
   };

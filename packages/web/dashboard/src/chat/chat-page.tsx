@@ -3,22 +3,68 @@ import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 
 import { useApi, useUser } from "../api/queries.js";
-import { useCheck } from "../editor/check.js";
-import { useFiles } from "../editor/folder.js";
+import { useDrafts } from "../editor/drafts.js";
+import { type Folder, sourceOf, useFiles } from "../editor/folder.js";
 import { useAddress, withQuery } from "../ui/address.js";
 import { Field, FormButton } from "../ui/dialog.js";
 import { PageHead } from "../ui/layout.js";
 import { Picker } from "../ui/pickers.js";
-import { Empty, Failure, Loaded, Loading } from "../ui/states.js";
+import { Empty, Loaded } from "../ui/states.js";
 import { ChatView } from "./chat-view.js";
 
 function Unavailable({ title, href, children }: { title: string; href: string; children: ReactNode }): ReactNode {
   return (
     <div className="card">
-      <Empty icon={MessageSquare} title={title} actions={<Link className="button" href={href}>Open the specs</Link>}>
+      <Empty
+        icon={MessageSquare}
+        title={title}
+        actions={
+          <Link className="button" href={href}>
+            Open the specs
+          </Link>
+        }
+      >
         {children}
       </Empty>
     </div>
+  );
+}
+
+/** It keeps the spec as it was at first, so that an edit in another tab does not end the conversation. */
+function SpecChat({ folder, spec, children }: { folder: Folder; spec: string; children: ReactNode }): ReactNode {
+  const [address, change] = useAddress();
+  const [source] = useState(sourceOf(folder, spec, useDrafts(folder).texts));
+  const query = useApi(
+    "POST /check",
+    { body: source },
+    { gcTime: 0, refetchOnWindowFocus: false, refetchOnReconnect: false },
+  );
+  const agents = query.data?.agents.map(({ name }) => name) ?? [];
+  const agent = address.agent ?? query.data?.main ?? agents[0];
+  const { model } = address;
+  const editor = withQuery(folder.project ? `/projects/${folder.project}` : "/folder", {
+    file: spec,
+    release: folder.release,
+  });
+  return (
+    <>
+      <div className="row">
+        {children}
+        {agent && <Picker label="Agent" value={agent} options={agents} onChange={(name) => change({ agent: name })} />}
+        <span className="muted">{folder.release ?? (source.files && "with your unsaved edits")}</span>
+      </div>
+      <Loaded query={query}>
+        {({ valid, diagnostics }) =>
+          valid && agent !== undefined ? (
+            <ChatView key={`${agent} ${model}`} target={{ ...source, agent, model }} />
+          ) : (
+            <Unavailable title={`${spec} has ${valid ? "no agent" : "mistakes"}`} href={editor}>
+              {diagnostics.find(({ severity }) => severity === "error")?.message}
+            </Unavailable>
+          )
+        }
+      </Loaded>
+    </>
   );
 }
 
@@ -30,37 +76,59 @@ function Chat({ projects }: { projects: string[] }): ReactNode {
   const files = useFiles(folder);
   const specs = files.data?.filter(({ kind }) => kind === "spec").map(({ path }) => path) ?? [];
   const spec = address.spec ?? specs[0];
-  const { source, checked, isCurrent, error } = useCheck(folder, spec);
-  const agents = checked?.agents.map(({ name }) => name) ?? [];
-  const agent = address.agent ?? checked?.main ?? agents[0];
   const { model } = address;
-  const editor = withQuery(folder.project ? `/projects/${folder.project}` : "/folder", { file: spec, release: folder.release });
-
-  const body = (): ReactNode => {
-    if (files.error ?? error) return <Failure error={files.error ?? error} />;
-    if (files.isPending) return <Loading />;
-    if (!source) return <Unavailable title="There is no spec here" href="/projects">Choose a project above, or create one.</Unavailable>;
-    if (!checked || !isCurrent) return <Loading />;
-    if (!checked.valid || agent === undefined) {
-      const mistake = checked.diagnostics.find(({ severity }) => severity === "error");
-      return <Unavailable title={`${spec} has ${mistake ? "mistakes" : "no agent"}`} href={editor}>{mistake?.message}</Unavailable>;
-    }
-    return <ChatView key={JSON.stringify([folder, spec, agent, model, restarts])} target={{ ...source, agent, model }} />;
-  };
+  const projectPicker = (
+    <Picker
+      label="Project"
+      none={isAdmin ? "The server's folder" : undefined}
+      value={folder.project}
+      options={projects}
+      onChange={(project) => change({ project, release: undefined, spec: undefined, agent: undefined })}
+    />
+  );
   return (
     <div className="stack narrow-page chat-target">
-      <PageHead title="Chat" badge={<span className="muted">{folder.release ?? (source?.files && "with your unsaved edits")}</span>}>
-        <FormButton label={model ?? "The spec's model"} title="Choose a model" confirm="Use" onSubmit={(field) => change({ model: field("model") || undefined })}>
-          <Field label="Model" name="model" defaultValue={model} placeholder="provider/name" hint="Leave it empty for the spec's own." />
+      <PageHead title="Chat">
+        <FormButton
+          label={`Model: ${model ?? "the spec's own"}`}
+          title="Choose a model"
+          confirm="Use"
+          onSubmit={(field) => change({ model: field("model") || undefined })}
+        >
+          <Field
+            label="Model"
+            name="model"
+            defaultValue={model}
+            placeholder="provider/name"
+            hint="Leave it empty for the spec's own."
+          />
         </FormButton>
-        <button className="button" onClick={() => setRestarts(restarts + 1)}><RotateCcw /> New chat</button>
+        <button className="button" onClick={() => setRestarts(restarts + 1)}>
+          <RotateCcw /> New chat
+        </button>
       </PageHead>
-      <div className="row">
-        <Picker label="Project" none={isAdmin ? "The server's folder" : undefined} value={folder.project} options={projects} onChange={(project) => change({ project, release: undefined, spec: undefined, agent: undefined })} />
-        {spec && <Picker label="Spec" value={spec} options={specs} onChange={(path) => change({ spec: path, agent: undefined })} />}
-        {agent && <Picker label="Agent" value={agent} options={agents} onChange={(name) => change({ agent: name })} />}
-      </div>
-      {body()}
+      {spec === undefined ? (
+        <>
+          <div className="row">{projectPicker}</div>
+          <Loaded query={files}>
+            {() => (
+              <Unavailable title="There is no spec here" href="/projects">
+                Choose a project above, or create one.
+              </Unavailable>
+            )}
+          </Loaded>
+        </>
+      ) : (
+        <SpecChat key={JSON.stringify([folder, spec, restarts])} folder={folder} spec={spec}>
+          {projectPicker}
+          <Picker
+            label="Spec"
+            value={spec}
+            options={specs}
+            onChange={(path) => change({ spec: path, agent: undefined })}
+          />
+        </SpecChat>
+      )}
     </div>
   );
 }
@@ -75,7 +143,9 @@ export function ChatPage(): ReactNode {
         return (
           <div className="stack narrow-page">
             <PageHead title="Chat" />
-            <Unavailable title="There is no agent that you may ask" href="/projects">Chatting takes the member role, on this server and in a project.</Unavailable>
+            <Unavailable title="There is no agent that you may ask" href="/projects">
+              Chatting takes the member role, on this server and in a project.
+            </Unavailable>
           </div>
         );
       }}

@@ -1,4 +1,4 @@
-import { counted, transcriptOf } from "@alidade/core/reports";
+import { counted, entriesOf } from "@alidade/core/reports";
 import type { BodyOf } from "@alidade/web/contract";
 import { LoaderCircle, MessageSquare, SendHorizontal, Square } from "lucide-react";
 import { memo, type ReactNode, useLayoutEffect, useMemo, useRef, useState } from "react";
@@ -12,7 +12,7 @@ const FOLLOWING_PX = 60;
 
 const TurnView = memo(function TurnView({ turn, agent }: { turn: Turn; agent: string }): ReactNode {
   const { question, events, writing, answer, error } = turn;
-  const entries = useMemo(() => transcriptOf(events).entries, [events]);
+  const entries = useMemo(() => entriesOf(events), [events]);
   const steps = entries.filter(
     ({ kind, text }) =>
       kind !== "system" && kind !== "user" && (kind !== "assistant" || (text !== "" && text !== answer?.answer)),

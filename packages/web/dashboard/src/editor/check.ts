@@ -4,7 +4,7 @@ import type { Reply } from "../api/client.js";
 import { useApi } from "../api/queries.js";
 import { useSettled } from "../ui/settled.js";
 import { useDrafts } from "./drafts.js";
-import type { Folder } from "./folder.js";
+import { type Folder, sourceOf } from "./folder.js";
 
 const TYPING_MS = 250;
 
@@ -18,13 +18,12 @@ export interface Check {
 }
 
 /** Compiles a spec on the server, which has the plugins and the tasks, whenever typing pauses. */
-export function useCheck({ project, release }: Folder, spec: string | undefined): Check {
-  const { texts } = useDrafts({ project, release });
+export function useCheck(folder: Folder, spec: string | undefined): Check {
+  const { texts } = useDrafts(folder);
   const settled = useSettled(texts, TYPING_MS);
-  const sourceOf = (files: Record<string, string>): Source => ({ project, release, spec: spec ?? "", files: Object.keys(files).length > 0 ? files : undefined });
   const { data, error, isPlaceholderData } = useApi(
     "POST /check",
-    { body: sourceOf(settled) },
+    { body: sourceOf(folder, spec ?? "", settled) },
     {
       enabled: spec !== undefined,
       // One of these is made at each pause, and what an old one says of the saved files may no longer hold.
@@ -32,5 +31,10 @@ export function useCheck({ project, release }: Folder, spec: string | undefined)
       placeholderData: (previous) => (spec === undefined ? undefined : previous),
     },
   );
-  return { source: spec === undefined ? undefined : sourceOf(texts), checked: data, isCurrent: settled === texts && !isPlaceholderData, error };
+  return {
+    source: spec === undefined ? undefined : sourceOf(folder, spec, texts),
+    checked: data,
+    isCurrent: settled === texts && !isPlaceholderData,
+    error,
+  };
 }

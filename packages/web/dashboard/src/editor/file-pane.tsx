@@ -7,10 +7,10 @@ import { ApiError, call } from "../api/client.js";
 import { useAddress } from "../ui/address.js";
 import { FormButton } from "../ui/dialog.js";
 import { Card } from "../ui/layout.js";
-import { Failure, Loaded, Notice } from "../ui/states.js";
+import { Failure, Notice, Unloaded } from "../ui/states.js";
 import { CodeEditor, type Selection } from "./code-editor.js";
 import type { Drafts } from "./drafts.js";
-import { fileQuery, type Folder, type Saved } from "./folder.js";
+import { fileQuery, type Folder } from "./folder.js";
 
 interface FilePaneProps {
   folder: Folder;
@@ -23,7 +23,16 @@ interface FilePaneProps {
   children: ReactNode;
 }
 
-export function FilePane({ folder, path, drafts, isReadOnly, diagnostics, selection, onSelected, children }: FilePaneProps): ReactNode {
+export function FilePane({
+  folder,
+  path,
+  drafts,
+  isReadOnly,
+  diagnostics,
+  selection,
+  onSelected,
+  children,
+}: FilePaneProps): ReactNode {
   const queries = useQueryClient();
   const [, change] = useAddress();
   const query = useQuery(fileQuery(folder, path));
@@ -32,6 +41,7 @@ export function FilePane({ folder, path, drafts, isReadOnly, diagnostics, select
   const { project = "" } = folder;
   const isSaveable = project !== "" && !isReadOnly;
   const edited = drafts.texts[path];
+  const shown = edited ?? query.data?.text;
 
   const save = useMutation({
     mutationFn: async ({ overwrites }: { overwrites: boolean }) => {
@@ -43,13 +53,15 @@ export function FilePane({ folder, path, drafts, isReadOnly, diagnostics, select
       drafts.write(path, typedSince === text ? undefined : { text: typedSince, replaces: hash });
     },
   });
-  const edit = (text: string, saved: Saved): void => {
-    const isAsSaved = text === saved.text && !save.isPending;
+  const edit = (text: string): void => {
+    const isAsSaved = text === query.data?.text && !save.isPending;
     try {
-      drafts.write(path, isAsSaved ? undefined : { text, replaces: drafts.read(path)?.replaces ?? saved.hash });
+      drafts.write(path, isAsSaved ? undefined : { text, replaces: drafts.read(path)?.replaces ?? query.data?.hash });
       setKeepError(undefined);
     } catch {
-      setKeepError(new Error("The browser has no room to keep this edit. Save or discard other edits, or upload the file."));
+      setKeepError(
+        new Error("The browser has no room to keep this edit. Save or discard other edits, or upload the file."),
+      );
     }
   };
   const discard = (): void => {
@@ -65,16 +77,35 @@ export function FilePane({ folder, path, drafts, isReadOnly, diagnostics, select
   const actions = (
     <>
       {edited !== undefined && (
-        <FormButton label={<Undo2 />} look="icon" title="Discard the edits" confirm="Discard" isDangerous onSubmit={discard}>
+        <FormButton
+          label={<Undo2 />}
+          look="icon"
+          title="Discard the edits"
+          confirm="Discard"
+          isDangerous
+          onSubmit={discard}
+        >
           <p>{path} goes back to its saved text.</p>
         </FormButton>
       )}
       {isSaveable && (
         <>
-          <FormButton label={<Trash2 />} look="icon" title={`Delete ${path}`} confirm="Delete" isDangerous onSubmit={remove}>
+          <FormButton
+            label={<Trash2 />}
+            look="icon"
+            title={`Delete ${path}`}
+            confirm="Delete"
+            isDangerous
+            onSubmit={remove}
+          >
             <p>Releases keep their own copy.</p>
           </FormButton>
-          <button className="button" aria-keyshortcuts="Control+s" disabled={edited === undefined || save.isPending} onClick={() => save.mutate({ overwrites: false })}>
+          <button
+            className="button"
+            aria-keyshortcuts="Control+s"
+            disabled={edited === undefined || save.isPending}
+            onClick={() => save.mutate({ overwrites: false })}
+          >
             {edited === undefined ? "Saved" : "Save"}
           </button>
         </>
@@ -86,17 +117,28 @@ export function FilePane({ folder, path, drafts, isReadOnly, diagnostics, select
       {save.error instanceof ApiError && save.error.status === 409 ? (
         <Notice tone="error">
           {save.error.message} Discard your edits to see that version, or{" "}
-          <button className="plain link" onClick={() => save.mutate({ overwrites: true })}>overwrite it</button>.
+          <button className="plain link" onClick={() => save.mutate({ overwrites: true })}>
+            overwrite it
+          </button>
+          .
         </Notice>
       ) : (
         <Failure error={save.error ?? keepError} />
       )}
       <div className="code">
-        <Loaded query={query}>
-          {(saved) => (
-            <CodeEditor label={`Text of ${path}`} text={edited ?? saved.text} isReadOnly={isReadOnly} diagnostics={own} selection={selection} onSelected={onSelected} onChange={(text) => edit(text, saved)} />
-          )}
-        </Loaded>
+        {shown === undefined ? (
+          <Unloaded query={query} />
+        ) : (
+          <CodeEditor
+            label={`Text of ${path}`}
+            text={shown}
+            isReadOnly={isReadOnly}
+            diagnostics={own}
+            selection={selection}
+            onSelected={onSelected}
+            onChange={edit}
+          />
+        )}
       </div>
       {children}
     </Card>

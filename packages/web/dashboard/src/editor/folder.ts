@@ -32,3 +32,7 @@ export function fileQuery({ project, release }: Folder, path: string): UseQueryO
         : call("GET /projects/{project}/file", { project, query: { path, release }, signal }),
   };
 }
+
+export function sourceOf(folder: Folder, spec: string, unsaved: Record<string, string>): Source {
+  return { ...folder, spec, files: Object.keys(unsaved).length > 0 ? unsaved : undefined };
+}

@@ -40,10 +40,13 @@ function Verdict({ source, checked, error }: Check): ReactNode {
   );
 }
 
-function Panes({ folder, canWrite, files }: WorkbenchProps & { files: Listed[] }): ReactNode {
+function Panes({ folder, canWrite, saved }: WorkbenchProps & { saved: Listed[] }): ReactNode {
   const [address, change] = useAddress();
   const [selection, setSelection] = useState<Selection>();
   const drafts = useDrafts(folder);
+  // An edit counts even after its file has been deleted, so it must stay in sight.
+  const orphans = Object.keys(drafts.texts).filter((path) => !saved.some((file) => file.path === path));
+  const files = [...saved, ...orphans.map((path): Listed => ({ path, kind: "other" }))];
   const specs = files.filter(({ kind }) => kind === "spec").map(({ path }) => path);
   const open = address.file ?? specs[0] ?? files[0]?.path;
   const spec = specs.find((path) => path === open) ?? specs.find((path) => path === address.spec) ?? specs[0];
@@ -124,7 +127,7 @@ export function Workbench({ folder, canWrite }: WorkbenchProps): ReactNode {
           </Link>
         </Notice>
       )}
-      <Loaded query={useFiles(folder)}>{(files) => <Panes folder={folder} canWrite={canWrite} files={files} />}</Loaded>
+      <Loaded query={useFiles(folder)}>{(saved) => <Panes folder={folder} canWrite={canWrite} saved={saved} />}</Loaded>
     </>
   );
 }

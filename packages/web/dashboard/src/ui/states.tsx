@@ -20,7 +20,13 @@ export function Empty({ icon: Icon, title, actions, children }: EmptyProps): Rea
   );
 }
 
-export function Notice({ tone = "neutral", children }: { tone?: "neutral" | "warning" | "error"; children: ReactNode }): ReactNode {
+export function Notice({
+  tone = "neutral",
+  children,
+}: {
+  tone?: "neutral" | "warning" | "error";
+  children: ReactNode;
+}): ReactNode {
   return (
     <div className={`notice ${tone}`} role={tone === "error" ? "alert" : "note"}>
       {tone === "neutral" ? <Info /> : <CircleAlert />}
@@ -48,9 +54,16 @@ interface LoadedProps<Data> {
 
 /** Data that is already here stays in view when a refresh fails. */
 export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
-  if (query.data !== undefined) return children(query.data);
+  return query.data === undefined ? <Unloaded query={query} /> : children(query.data);
+}
+
+export function Unloaded({ query }: { query: UseQueryResult }): ReactNode {
   if (!query.error) return <Loading />;
-  const retry = <button className="button" onClick={() => void query.refetch()}>Try again</button>;
+  const retry = (
+    <button className="button" onClick={() => void query.refetch()}>
+      Try again
+    </button>
+  );
   return (
     <div role="alert">
       <Empty icon={CircleAlert} title="This could not be loaded" actions={retry}>
