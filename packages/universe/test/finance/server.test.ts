@@ -26,6 +26,8 @@ const CALLS = [
   ["get_historical_stock_prices", { ticker, start_date: "2020-08-01", end_date: "2020-09-02" }],
   ["get_historical_stock_prices", { ticker, start_date: "2024-02-05", end_date: "2024-03-20", interval: "1wk" }],
   ["get_historical_stock_prices", { ticker, start_date: "2024-02-03", end_date: "2024-02-05" }],
+  ["get_historical_stock_prices", { ticker: "TOKYO", start_date: "2024-02-05", end_date: "2024-02-16" }],
+  ["get_historical_stock_prices", { ticker: "LDN", start_date: "2024-03-27", end_date: "2024-04-04" }],
   ...["get_stock_info", "get_yahoo_finance_news", "get_stock_actions", "get_option_expiration_dates"].map((name) => [
     name,
     { ticker },
@@ -60,7 +62,8 @@ const comparable = (text) =>
     : text;
 
 it("has the tools, parameters and results of MCP-Universe's server", async () => {
-  const yahoo = await during(startYahoo());
+  const companies = { TOKYO: { timeZone: "Asia/Tokyo" }, LDN: { timeZone: "Europe/London" } };
+  const yahoo = await during(startYahoo({ companies }));
   const script = fileURLToPath(new URL("../oracle/finance-server.py", import.meta.url));
   const options = { cwd: project(), env: { HOME: process.env.HOME, ...yahoo.env } };
   const { stdout } = await promisify(execFile)(

@@ -64,6 +64,7 @@ export function companyOf(ticker) {
   return {
     holders: holdersOf(ticker),
     reportDay: REPORT_DAY,
+    timeZone: "America/New_York",
     annual: statementsOf(ticker, ["2024-12-31", "2023-12-31", "2022-12-31"], 1e11),
     quarterly: statementsOf(ticker, ["2025-03-31", "2024-12-31", "2024-09-30", "2024-06-30", "2024-03-31"], 3e10),
     paysIn: () => true,
@@ -120,7 +121,7 @@ function chart(ticker, company, { period1, period2, range, interval }, now) {
     currency: "USD",
     symbol: ticker,
     instrumentType: "EQUITY",
-    exchangeTimezoneName: "America/New_York",
+    exchangeTimezoneName: company.timeZone,
     priceHint: 2,
     validRanges: ["1d", "5d", "1mo", "3mo", "6mo", "1y", "2y", "5y", "10y", "ytd", "max"],
   };

@@ -30,7 +30,7 @@ async function failureOf(path: string, reply: ServiceReply): Promise<Error> {
 /** Sends the library's requests through the runtime. It never sees a failed reply, which it would print. */
 function fetchThrough(network: Network): typeof fetch {
   return async (input, init = {}) => {
-    const url = new URL(input as string);
+    const url = new URL(input);
     const base = network.env[YAHOO.variable]?.replace(/\/+$/, "") || url.origin;
     const reply = await exchange(network, YAHOO, base + url.pathname + url.search, init);
     const isSessionStep = init.redirect === "manual" && reply.status < 429;
@@ -44,9 +44,10 @@ async function guarded<Reply>(network: Network, shape: z.ZodType<Reply>, call: P
     return shape.parse(await call);
   } catch (cause) {
     network.signal.throwIfAborted();
-    if (isAlidadeError(cause) || cause instanceof NoData) throw cause;
+    // Trials share the opening of the session, so `cause` may be why another trial was stopped.
+    if (cause instanceof NoData || (isAlidadeError(cause) && cause.code === "service-failed")) throw cause;
     const detail = cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause);
-    throw outage(YAHOO, `sent a reply that cannot be read: ${detail.replace(/\s+/g, " ").slice(0, 200)}`, { cause });
+    throw outage(YAHOO, `gave no usable reply: ${detail.replace(/\s+/g, " ").slice(0, 200)}`, { cause });
   }
 }
 
