@@ -1,5 +1,4 @@
 import { stringifyJson } from "@alidade/dsl";
-import type { Value } from "@alidade/dsl";
 import picocolors from "picocolors";
 
 import { printable } from "./text.js";
@@ -31,5 +30,5 @@ export function note(text: string): void {
 }
 
 export function printJson(document: unknown, spaces = 2): void {
-  print(printable(stringifyJson(document as Value, spaces)));
+  print(printable(stringifyJson(document, spaces)));
 }

@@ -112,7 +112,7 @@ async function perform(
         cleanup.args,
         scope.registry.catalog.functions,
       )({
-        arguments: trigger.arguments as ValueRecord,
+        arguments: trigger.arguments,
         response: responseOf(trigger.result),
       })
     : cleanup.args;

@@ -18,7 +18,7 @@ export async function collect<Item>(items: AsyncIterable<Item>): Promise<Item[]>
 export async function storedTries(session: Session, trial: string, runId = session.runId): Promise<JournalEvent[][]> {
   const store = await session.services.store.open();
   const events = await collect(store.events(runId, { trial }));
-  return triesOf(events.map(({ cursor, ...event }) => session.effects.redactor.restore(event as JournalEvent)));
+  return triesOf(events.map(({ cursor, ...event }) => session.effects.redactor.restore(event)));
 }
 
 /** Reads each stored tool list once, so that trials share it. */

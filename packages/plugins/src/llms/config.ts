@@ -20,6 +20,7 @@ export const httpKeys = {
   api_key: secret().optional().describe("The key, in place of the provider's variable."),
   headers: z.record(z.string(), z.string()).optional().describe("Further HTTP headers for every request."),
   ...limitKeys,
+  stream: z.boolean().optional().describe("Streams every reply, for a gateway that drops a connection that is silent."),
   temperature: z.number().nonnegative().optional().describe("Sampling temperature. Sent only when set."),
   top_p: z.number().min(0).max(1).optional().describe("Nucleus sampling. Sent only when set."),
   max_completion_tokens: z.int().positive().optional().describe("The most tokens in one reply, reasoning included."),

@@ -2,7 +2,7 @@ import { isRecord, stringifyJson, validateSchema } from "@alidade/dsl";
 import type { AgentDeclaration, LlmChoice, ServerUse } from "@alidade/dsl/spec";
 
 import type { Scope } from "../../effects/scope.js";
-import { textResult, type ToolResult } from "../../mcp/tools.js";
+import { type ServerTool, textResult, type ToolResult } from "../../mcp/tools.js";
 import { textOf, type ToolCall, type ToolMessage, type ToolSchema } from "../../model/messages.js";
 import type { Invoke } from "../agent-definition.js";
 import { allFinished, contextWindowOf } from "../aside.js";
@@ -71,7 +71,10 @@ export class AgentToolbox implements Toolbox {
   ) {}
 
   static async open(declaration: AgentDeclaration, scope: Scope, invoke: Invoke): Promise<AgentToolbox> {
-    const list = async (use: ServerUse) => ({ server: use.name, tools: await scope.listTools(use) });
+    const list = async (use: ServerUse): Promise<{ server: string; tools: readonly ServerTool[] }> => ({
+      server: use.name,
+      tools: await scope.listTools(use),
+    });
     const listings = await allFinished(serversOf(declaration, scope).map(list));
     return new AgentToolbox(declaration, scope, invoke, catalogFor(declaration, scope.program, listings));
   }

@@ -6,6 +6,8 @@ import { classify } from "./failures.js";
 import { RefusedExtras } from "./refused-extras.js";
 import { withTimeLimit } from "./time-limit.js";
 
+function unwatched(): void {}
+
 /** Gives a provider's bare translation our errors and a time limit. */
 export function httpModel(translate: Model["generate"], endpoint: Endpoint, config: HttpConfig): Model {
   const extras = new RefusedExtras(config.vision);
@@ -13,7 +15,7 @@ export function httpModel(translate: Model["generate"], endpoint: Endpoint, conf
     for (;;) {
       const trimmed = extras.omitFrom(request);
       try {
-        return await translate(trimmed, options);
+        return await translate(trimmed, config.stream ? { ...options, onText: options.onText ?? unwatched } : options);
       } catch (cause) {
         const error = classify(cause, endpoint, config.model_name);
         if (!extras.learnFrom(error, trimmed)) throw error;

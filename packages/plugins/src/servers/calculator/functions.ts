@@ -128,7 +128,7 @@ function exactSum(...values: number[]): number {
 const PLAIN = "sqrt cbrt exp expm1 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh".split(" ");
 
 export const FUNCTIONS = new Map<string, MathFunction>([
-  ...PLAIN.map((name) => [name, onFloats(Math[name as "sqrt"])] as const),
+  ...PLAIN.map((name) => [name, onFloats(Math[name as "sqrt"].bind(Math))] as const),
   ...Object.entries<MathFunction>({
     atan2: onFloats(Math.atan2, 2),
     hypot: onFloats(Math.hypot, 0, Infinity),
