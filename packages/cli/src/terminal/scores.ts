@@ -1,5 +1,5 @@
 import { type NamedScore, type RunSummary, type Score, totalTokens } from "@alidade/core";
-import { counted, formatCost, formatCount, formatInterval, formatPercent } from "@alidade/core/reports";
+import { counted, formatCost, formatCount, formatInterval, formatPercent, leaderboardByBenchmark } from "@alidade/core/reports";
 
 import { table } from "./layout.js";
 import type { Screen } from "./output.js";
@@ -41,10 +41,12 @@ export function headline({ overall, agents, run }: RunSummary, { paint }: Screen
   return facts;
 }
 
-/** A table for each way in which the run's trials differ. With several agents, theirs is the leaderboard. */
-export function breakdowns({ benchmarks, categories, agents }: RunSummary, screen: Screen): string[][] {
-  const ranked = agents.map((score) => {
-    const rank = agents.findIndex(({ successRate }) => successRate === score.successRate) + 1;
+/** A table for each way in which the run's trials differ. */
+export function breakdowns(summary: RunSummary, screen: Screen): string[][] {
+  const { benchmarks, categories, leaderboard } = summary;
+  const crossed = leaderboardByBenchmark(summary);
+  const ranked = leaderboard.map((score) => {
+    const rank = leaderboard.findIndex(({ successRate }) => successRate === score.successRate) + 1;
     return { ...score, name: `${rank}. ${score.name}` };
   });
   return [
@@ -54,6 +56,12 @@ export function breakdowns({ benchmarks, categories, agents }: RunSummary, scree
       { title: "Tokens", cell: ({ usage }) => formatCount(totalTokens(usage)) },
       { title: "Cost", cell: ({ cost }) => formatCost(cost) },
     ]),
+    crossed
+      ? table(crossed.rows.map((row) => row.map((cell) => oneLine(cell))), screen, {
+          header: crossed.columns.map((cell) => oneLine(cell)),
+          alignRight: leaderboard.map((_, index) => index + 1),
+        })
+      : [],
   ];
 }
 

@@ -1,6 +1,6 @@
 import type { TrialResult } from "../journal/results.js";
 import { totalTokens } from "../model/messages.js";
-import type { NamedScore, RunSummary, Score } from "../statistics/summary.js";
+import type { NamedRate, NamedScore, RunSummary, Score, Summary } from "../statistics/summary.js";
 import type { RunRecord } from "../store/store.js";
 import { counted, formatCost, formatCount, formatDuration, formatInterval, formatPercent } from "./format.js";
 
@@ -132,26 +132,39 @@ function scoreTable(title: string, noun: string, scores: NamedScore[]): Table {
   };
 }
 
-function agentsByCategory({ agents, categories }: RunSummary): Table {
-  const rates = agents.map((agent) => new Map(agent.categories.map((each) => [each.name, each.successRate])));
+/** A row for each of `groups`, with a column of success rates for each of `rivals`. */
+function ratesTable<Key extends string>(
+  [title, noun]: [string, string],
+  key: Key,
+  groups: readonly NamedScore[],
+  rivals: readonly (NamedScore & Record<Key, NamedRate[]>)[],
+): Table {
+  const rates = rivals.map((rival) => new Map(rival[key].map((each) => [each.name, each.successRate])));
   return {
-    title: "Success by category and agent",
-    columns: ["Category", ...agents.map(({ name }) => name)],
-    rows: categories.map(({ name }) => [
+    title,
+    columns: [noun, ...rivals.map(({ name }) => name)],
+    rows: groups.map(({ name }) => [
       name || "(none)",
-      ...rates.map((byCategory) => byCategory.get(name)).map((rate) => (rate === undefined ? "" : formatPercent(rate))),
+      ...rates.map((byGroup) => byGroup.get(name)).map((rate) => (rate === undefined ? "" : formatPercent(rate))),
     ]),
   };
 }
 
+/** How each entry of the leaderboard did on each benchmark, when there are several of both. */
+export function leaderboardByBenchmark({ leaderboard, benchmarks }: Summary): Table | false {
+  if (leaderboard.length < 2 || benchmarks.length < 2) return false;
+  return ratesTable(["Leaderboard by benchmark", "Benchmark"], "benchmarks", benchmarks, leaderboard);
+}
+
 /** The tables that have something to tell about this run. */
 export function tablesOf(summary: RunSummary): Table[] {
-  const { overall, agents, benchmarks, categories, tools, stops } = summary;
+  const { overall, agents, leaderboard, benchmarks, categories, tools, stops } = summary;
   const tables: (Table | false)[] = [
-    agents.length > 1 && scoreTable("Leaderboard", "Agent", agents),
+    leaderboard.length > 1 && scoreTable("Leaderboard", "Agent", leaderboard),
+    leaderboardByBenchmark(summary),
     benchmarks.length > 1 && scoreTable("By benchmark", "Benchmark", benchmarks),
     categories.length > 0 && scoreTable("By category", "Category", categories),
-    agents.length > 1 && categories.length > 1 && agentsByCategory(summary),
+    agents.length > 1 && categories.length > 1 && ratesTable(["Success by category and agent", "Category"], "categories", categories, agents),
     overall.passK.length > 1 && {
       title: "Repeats",
       columns: ["k", "pass@k (any of k passes)", "pass^k (all k pass)"],

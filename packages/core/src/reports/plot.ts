@@ -30,9 +30,11 @@ export function axisEnd(largest: number): number {
   return ([2, 4, 6, 8].find((step) => step * magnitude >= largest) ?? 12) * magnitude;
 }
 
-/** Each agent, or with one agent each category. */
-export function contendersOf({ agents, categories }: Summary): NamedScore[] {
-  return agents.length > 1 || categories.length === 1 ? agents : categories;
+/** The leaderboard. Without one: each benchmark if they differ in their agents, or else each category. */
+export function contendersOf({ leaderboard, agents, benchmarks, categories }: Summary): NamedScore[] {
+  if (leaderboard.length > 1) return leaderboard;
+  if (agents.length > 1) return benchmarks;
+  return categories.length === 1 ? agents : categories;
 }
 
 /** Tokens stand in where cost tells nothing. */

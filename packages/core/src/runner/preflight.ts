@@ -35,13 +35,15 @@ export function missingTools(server: RunServer, handle: ServerHandle | undefined
 /** Starts every server once. One that fails stops the session; a wrong allow-list is invalid input. */
 export async function checkServers(session: Session): Promise<void> {
   const { servers } = session;
+  const told = new Set<string>();
   const problems = await Promise.all(
     servers.all.map(async (server) => {
       const handle = await servers.handle(server.program, server.plan.name).catch((error: unknown) => {
         if (!session.effects.signal.aborted) session.stop(error);
         return undefined;
       });
-      if (handle?.inferred && handle.isolation === "exclusive" && server.demands > 1) {
+      if (handle?.inferred && handle.isolation === "exclusive" && server.demands > 1 && !told.has(server.plan.name)) {
+        told.add(server.plan.name);
         session.notice(
           "exclusive-server",
           `Trials that use \`${server.plan.name}\` run one at a time, because it may keep state. To run them together, set \`isolation: shared\` or \`isolation: trial\` in its \`server\` document.`,

@@ -29,7 +29,14 @@ export interface Score extends Counts {
 
 export type NamedScore = Score & { name: string };
 
-export type AgentScore = NamedScore & { categories: { name: string; successRate: number }[] };
+export interface NamedRate {
+  name: string;
+  successRate: number;
+}
+
+export type AgentScore = NamedScore & { categories: NamedRate[] };
+
+export type Standing = NamedScore & { benchmarks: NamedRate[] };
 
 /** `name` is `server.tool`; the tallies are totals. */
 export type ToolSummary = ToolTally & { name: string; meanMs: number };
@@ -40,8 +47,13 @@ export interface Summary {
   benchmarks: NamedScore[];
   /** By name. */
   categories: NamedScore[];
-  /** The leaderboard: best first. */
+  /** Best first. */
   agents: AgentScore[];
+  /**
+   * Those who competed, best first; empty when nobody did. Agents that each have their own benchmarks are no rivals, so
+   * then it ranks the models that `--model` gave them.
+   */
+  leaderboard: Standing[];
   /** Most called first. */
   tools: ToolSummary[];
   /** How many trials ended for each `stop` reason. */
@@ -99,8 +111,8 @@ function scoreOf(totals: Totals, tallies: readonly TaskTally[]): Score {
   };
 }
 
-function categoryRatesOf(tallies: readonly TaskTally[]): AgentScore["categories"] {
-  return [...groupBy(tallies, (tally) => tally.category)].map(([name, members]) => ({
+function ratesBy(key: "category" | "benchmark", tallies: readonly TaskTally[] = []): NamedRate[] {
+  return [...groupBy(tallies, (tally) => tally[key])].map(([name, members]) => ({
     name,
     successRate: sumOf(members, (tally) => tally.passed) / sumOf(members, (tally) => tally.trials),
   }));
@@ -113,19 +125,41 @@ function addTools(tools: Map<string, ToolTally>, more: Record<string, ToolTally>
   }
 }
 
-const GROUPINGS = ["benchmark", "category", "agent"] as const;
-type Grouping = (typeof GROUPINGS)[number];
+/** A run of several models names its agents `agent@provider/model`. */
+function splitLabel(label: string): { agent: string; model: string } {
+  const [, agent = label, model = ""] = /^(.*?)@([^@/]+\/.*)$/s.exec(label) ?? [];
+  return { agent, model };
+}
+
+type Member = Pick<TaskTally, "benchmark" | "category" | "agent">;
+
+const GROUPINGS = {
+  benchmark: ({ benchmark }: Member) => benchmark,
+  category: ({ category }: Member) => category,
+  agent: ({ agent }: Member) => agent,
+  model: ({ agent }: Member) => splitLabel(agent).model,
+};
+type Grouping = keyof typeof GROUPINGS;
+
+function rivalsIn(tallies: readonly TaskTally[]): Grouping {
+  const agentsIn = (some: readonly TaskTally[]): number => new Set(some.map(({ agent }) => splitLabel(agent).agent)).size;
+  const isContested = [...groupBy(tallies, GROUPINGS.benchmark).values()].some((some) => agentsIn(some) > 1);
+  return isContested || agentsIn(tallies) === 1 ? "agent" : "model";
+}
+
+const bestFirst = (a: Score, b: Score): number => b.successRate - a.successRate || b.checkShare - a.checkShare;
 
 /** Reads the trials once, and keeps only a few counts for each task. */
 export async function summarize(trials: Trials): Promise<Summary> {
   const overall = new Totals();
-  const groups: Record<Grouping, Map<string, Totals>> = { benchmark: new Map(), category: new Map(), agent: new Map() };
+  const groupings = Object.keys(GROUPINGS) as Grouping[];
+  const groups: Record<Grouping, Map<string, Totals>> = { benchmark: new Map(), category: new Map(), agent: new Map(), model: new Map() };
   const tallies = new Map<string, TaskTally>();
   const tools = new Map<string, ToolTally>();
   const stops = new Map<string, number>();
   for await (const trial of trials) {
     overall.add(trial);
-    for (const grouping of GROUPINGS) entryOf(groups[grouping], trial[grouping], () => new Totals()).add(trial);
+    for (const grouping of groupings) entryOf(groups[grouping], GROUPINGS[grouping](trial), () => new Totals()).add(trial);
     tallyTrial(tallies, trial);
     addTools(tools, trial.tools);
     stops.set(trial.stop, (stops.get(trial.stop) ?? 0) + 1);
@@ -134,17 +168,22 @@ export async function summarize(trials: Trials): Promise<Summary> {
   const overallScore = scoreOf(overall, [...tallies.values()]);
   const scoresBy = (grouping: Grouping): NamedScore[] => {
     if (groups[grouping].size === 1) return [...groups[grouping].keys()].map((name) => ({ name, ...overallScore }));
-    const members = groupBy(tallies.values(), (tally) => tally[grouping]);
+    const members = groupBy(tallies.values(), GROUPINGS[grouping]);
     return [...groups[grouping]].map(([name, totals]) => ({ name, ...scoreOf(totals, members.get(name) ?? []) }));
   };
-  const byAgent = groupBy(tallies.values(), (tally) => tally.agent);
+  const byAgent = groupBy(tallies.values(), GROUPINGS.agent);
+  const rivals = rivalsIn([...tallies.values()]);
+  const byRival = groupBy(tallies.values(), GROUPINGS[rivals]);
   return {
     overall: overallScore,
     benchmarks: scoresBy("benchmark"),
     categories: scoresBy("category").sort((a, b) => (a.name < b.name ? -1 : 1)),
     agents: scoresBy("agent")
-      .map((score) => ({ ...score, categories: categoryRatesOf(byAgent.get(score.name) ?? []) }))
-      .sort((a, b) => b.successRate - a.successRate || b.checkShare - a.checkShare),
+      .map((score) => ({ ...score, categories: ratesBy("category", byAgent.get(score.name)) }))
+      .sort(bestFirst),
+    leaderboard: (byRival.size > 1 ? scoresBy(rivals) : [])
+      .map((score) => ({ ...score, benchmarks: ratesBy("benchmark", byRival.get(score.name)) }))
+      .sort(bestFirst),
     tools: [...tools]
       .map(([name, tally]) => ({ name, ...tally, meanMs: ratio(tally.ms, tally.calls) }))
       .sort((a, b) => b.calls - a.calls),

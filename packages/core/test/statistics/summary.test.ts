@@ -69,6 +69,23 @@ test("groups have their own figures, and the leaderboard is best first", async (
   ]);
 });
 
+test("agents that share no benchmark are not ranked, but the models that they were given are", async () => {
+  const run = (model, status) => [
+    trial(0, "passed", { agent: `surfer${model}`, benchmark: "web" }),
+    trial(1, status, { agent: `trader${model}`, benchmark: "finance" }),
+  ];
+  expect((await summarize(run("", "failed"))).leaderboard).toEqual([]);
+  const { leaderboard } = await summarize([...run("@lab/small", "failed"), ...run("@lab/large", "passed")]);
+  const benchmarks = [
+    { name: "web", successRate: 1 },
+    { name: "finance", successRate: 0 },
+  ];
+  expect(leaderboard).toMatchObject([
+    { name: "lab/large", successRate: 1 },
+    { name: "lab/small", successRate: 0.5, benchmarks },
+  ]);
+});
+
 test("a run without results has finite figures", async () => {
   const summary = await summarize([]);
   expect(summary.overall).toMatchObject({ successRate: 0, interval: [0, 1], gradedRate: null, passK: [] });

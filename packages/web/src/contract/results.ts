@@ -65,6 +65,7 @@ const score = counts.extend({
   usage,
   cost: dollars,
 });
+const rates = z.array(z.object({ name: text, successRate: number }));
 const namedScore = score.extend({ name: text }).meta({ id: "Score" });
 
 export const summary: z.ZodType<Summary> = z
@@ -72,7 +73,8 @@ export const summary: z.ZodType<Summary> = z
     overall: score,
     benchmarks: z.array(namedScore),
     categories: z.array(namedScore),
-    agents: z.array(namedScore.extend({ categories: z.array(z.object({ name: text, successRate: number })) })),
+    agents: z.array(namedScore.extend({ categories: rates })),
+    leaderboard: z.array(namedScore.extend({ benchmarks: rates })),
     tools: z.array(toolTally.extend({ name: text, meanMs: number })),
     stops: z.record(text, number),
   })
