@@ -8,6 +8,7 @@ import { ServedRuns } from "./data/served-runs.js";
 import { openTables } from "./data/tables.js";
 import { LIMITS, type Limits } from "./limits.js";
 import { Chats } from "./live/chats.js";
+import { watchLocks } from "./live/locks.js";
 import { LiveRuns } from "./live/runs.js";
 import { Summaries } from "./live/summaries.js";
 import { Policy, type PolicySettings } from "./policy/policy.js";
@@ -25,8 +26,7 @@ export interface BackendOptions extends RuntimeOptions {
 /** All that handlers work with. */
 export interface Backend {
   cwd: string;
-  runtime: Runtime;
-  /** Another runtime on the same store, for a run that began in another folder. */
+  /** A runtime for one run, which shares the store and the locks with all others. Close it afterwards. */
   runtimeIn: (cwd: string) => Runtime;
   store: Store;
   /** Knows the secrets of the server's environment. */
@@ -57,7 +57,8 @@ export async function openBackend(options: BackendOptions): Promise<Backend> {
 
 async function wire(runtime: Runtime, options: BackendOptions): Promise<Backend> {
   const { policy: given = {}, onError = () => undefined } = options;
-  const { cwd, variables } = (await runtime.services()).environment;
+  const { environment, coordination } = await runtime.services();
+  const { cwd, variables } = environment;
   const policy = typeof given === "string" ? Policy.read(given, cwd) : new Policy(given, cwd);
   const compiler = await Compiler.create(runtime, policy, options.servers);
   const limits = { ...LIMITS, ...options.limits };
@@ -68,10 +69,19 @@ async function wire(runtime: Runtime, options: BackendOptions): Promise<Backend>
   const database = await openTables(store);
   const served = new ServedRuns(database);
   const runs = new LiveRuns(served, limits, onError);
+  const chats: Chats = new Chats((held) => runtimeIn(cwd, held), limits, onError);
+  const runtimeIn = (folder: string, held?: Set<string>): Runtime =>
+    createRuntime({
+      ...options,
+      cwd: folder,
+      store,
+      configure(container) {
+        options.configure?.(container);
+        container.rebind("coordination").toConstantValue(watchLocks(coordination, (key) => chats.giveWay(key), held));
+      },
+    });
   return {
-    cwd,
-    runtime,
-    runtimeIn: (folder) => createRuntime({ ...options, cwd: folder, store }),
+    cwd, runtimeIn,
     store,
     redactor,
     policy,
@@ -82,11 +92,11 @@ async function wire(runtime: Runtime, options: BackendOptions): Promise<Backend>
     files: new Files(database, limits),
     served,
     runs,
-    chats: new Chats(runtime, limits, onError),
+    chats,
     summaries: new Summaries(store),
     onError,
     async close() {
-      await runs.close();
+      await Promise.all([runs.close(), chats.closeAll()]);
       await runtime.close();
     },
   };

@@ -16,6 +16,8 @@ export const LIMITS = {
   /** For each user. Opening another ends the one that has been idle longest. */
   chats: 4,
   chatIdleMs: 15 * 60_000,
+  /** In place of that, while a run or another chat waits for one of its exclusive servers. */
+  chatGivesWayMs: 20_000,
 };
 
 export type Limits = typeof LIMITS;

@@ -46,6 +46,7 @@ export async function run(specs: string[], flags: RunFlags): Promise<void> {
         record: flags.record && fromHere(flags.record),
         replay: flags.replay && fromHere(flags.replay),
         live: flags.live,
+        project: flags.project,
       }),
     ).finally(() => queue?.close());
   });

@@ -31,6 +31,7 @@ export interface RunFlags extends JsonFlag, ServersFlag, StoreFlag {
   replay?: string;
   live?: "model" | "tools";
   minPass?: number;
+  project?: string;
   verbose?: true;
 }
 
@@ -58,6 +59,7 @@ export function declareRun(program: Command): void {
     .addOption(new Option("--live <side>", "with --replay, the side that runs for real").choices(["model", "tools"]))
     .optionsGroup("Results:")
     .option("--min-pass <fraction>", "exit with 1 when the score is below this, such as 0.8", fraction)
+    .option("--project <name>", "file the run under a project of `serve`, whose users then see it", text)
     .addOption(storeOption())
     .addOption(verboseOption())
     .addOption(jsonOption())

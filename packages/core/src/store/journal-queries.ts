@@ -55,7 +55,8 @@ export async function readEventBatch(database: Database, runId: string, filter: 
 }
 
 export function matchingTrials(database: Database, engine: Engine, runId: string, filter: TrialFilter): TrialQuery {
-  let query = database.selectFrom("alidade_trials").where("run", "=", numberOf(runId));
+  // Always true. Without it SQLite scans by id, which visits the rows in random order and takes ten times as long.
+  let query = database.selectFrom("alidade_trials").where("run", "=", numberOf(runId)).where("position", ">=", 0);
   for (const column of ["status", "category", "benchmark", "agent", "task"] as const) {
     const wanted = filter[column];
     if (wanted !== undefined) query = query.where(column, "=", escaped(wanted));
@@ -92,5 +93,7 @@ export async function readTrialPage(
   trials: TrialQuery,
   page: PageRequest,
 ): Promise<Page<TrialResult>> {
-  return { items: await readResults(database, trials, page), total: await countOf(trials) };
+  const items = await readResults(database, trials, page);
+  const holdsAll = !page.offset && items.length < (page.limit ?? 0);
+  return { items, total: holdsAll ? items.length : await countOf(trials) };
 }

@@ -9,11 +9,9 @@ import { conflict, forbid } from "../refusals.js";
 import { describeRun, openRun, openSource } from "./access.js";
 import type { Handlers } from "./handler.js";
 
-async function workOf({ compiler, runtime, policy }: Backend, snapshot: Snapshot, options: RunOptions): Promise<Work> {
+async function workOf({ compiler, runtimeIn, cwd, policy }: Backend, snapshot: Snapshot, options: RunOptions): Promise<Work> {
   const program = await compiler.load(snapshot, { hasJudge: options.judge !== undefined });
-  return {
-    runtime,
-    programs: [program],
+  return { runtime: runtimeIn(cwd), programs: [program],
     options: snapshot.restricted ? restrictOptions(program, options, policy) : options,
   };
 }
@@ -30,7 +28,7 @@ async function resumedWork(backend: Backend, user: User, { id, header }: RunReco
   const runtime = backend.runtimeIn(cwd);
   try {
     const programs = await Promise.all(specs.map((spec) => runtime.load(spec, { servers })));
-    return { runtime, programs, options, done: () => runtime.close() };
+    return { runtime, programs, options };
   } catch (error) {
     await runtime.close();
     throw error;

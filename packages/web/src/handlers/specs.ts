@@ -47,11 +47,11 @@ export const specHandlers: Handlers<keyof typeof specRoutes> = {
     return Promise.resolve(typeof text === "string" ? { path, text } : notFound(`spec \`${path}\``));
   },
 
-  async openChat({ caller, body: { agent, model, ...source } }, backend) {
+  async openChat({ caller, body: { agent, model, ...source }, signal }, backend) {
     const snapshot = await openSource(backend, caller, source, "member");
     const program = await backend.compiler.load(snapshot, { withoutTasks: true });
     if (snapshot.restricted && model !== undefined) requireModel(program, model, backend.policy);
-    return backend.chats.open(caller, source.project, program, { agent, model });
+    return backend.chats.open(caller, source.project, program, { agent, model, signal });
   },
   async ask({ caller, parameters, body, signal }, { chats, projects }) {
     const chat = chats.find(caller, parameters.chat);

@@ -13,7 +13,10 @@ export interface OpenChat {
   id: string;
   owner: User;
   project: string | undefined;
+  runtime: Runtime;
   opening: Promise<Chat>;
+  /** The locks of its exclusive servers. */
+  held: Set<string>;
   controller: AbortController;
   events: EventEmitter;
   isBusy: boolean;
@@ -26,7 +29,7 @@ export class Chats {
   readonly #chats = new Map<string, OpenChat>();
 
   constructor(
-    private readonly runtime: Runtime,
+    private readonly runtimeWith: (held: Set<string>) => Runtime,
     private readonly limits: Limits,
     private readonly onError: (error: unknown) => void,
   ) {}
@@ -40,11 +43,15 @@ export class Chats {
     this.#makeRoom(owner);
     const events = new EventEmitter();
     const controller = new AbortController();
+    const held = new Set<string>();
+    const runtime = this.runtimeWith(held);
     const chat: OpenChat = {
       id: randomUUID(),
       owner,
       project,
-      opening: this.runtime.chat(program, {
+      runtime,
+ held,
+ opening: runtime.chat(program, {
         ...options,
         signal: controller.signal,
         stream: true,
@@ -57,13 +64,18 @@ export class Chats {
       idleTimer: setTimeout(() => chat.isBusy || void this.close(chat), this.limits.chatIdleMs).unref(),
     };
     this.#chats.set(chat.id, chat);
+    // Only while it opens, which may mean waiting for a server.
+    const giveUp = (): void => controller.abort();
+    options.signal?.addEventListener("abort", giveUp);
     try {
       const { agent } = await chat.opening;
       this.#rest(chat);
       return { id: chat.id, agent, openedAt: chat.usedAt };
     } catch (error) {
       await this.close(chat);
-      throw error;
+      throw options.signal?.aborted ? new Refusal(400, "cancelled", "The request was cancelled.") : error;
+    } finally {
+      options.signal?.removeEventListener("abort", giveUp);
     }
   }
 
@@ -71,7 +83,7 @@ export class Chats {
   find({ name, role, createdAt }: User, id: string): OpenChat {
     const chat = this.#chats.get(id);
     const isTheirs = chat?.owner.name === name && chat.owner.role === role && chat.owner.createdAt === createdAt;
-    return isTheirs ? chat : notFound("such chat. It may have been idle for too long; open another");
+    return isTheirs ? chat : notFound("such chat. It may have been idle for too long, or given way to a run; open another");
   }
 
   ask(chat: OpenChat, question: string, signal: AbortSignal): AsyncIterable<ChatEvent> {
@@ -99,8 +111,18 @@ export class Chats {
     this.#chats.delete(chat.id);
     clearTimeout(chat.idleTimer);
     chat.controller.abort();
-    const opened = await chat.opening.catch(() => undefined);
-    await opened?.close().catch(this.onError);
+    await chat.runtime.close().catch(this.onError);
+  }
+
+  async closeAll(): Promise<void> {
+    await Promise.all(Array.from(this.#chats.values(), (chat) => this.close(chat)));
+  }
+
+  /** Something waits for this lock, which a chat that nobody uses must not keep from it. */
+  giveWay(key: string): void {
+    for (const chat of this.#chats.values()) {
+      if (chat.held.has(key) && !chat.isBusy && Date.now() - chat.usedAt >= this.limits.chatGivesWayMs) void this.close(chat);
+    }
   }
 
   #rest(chat: OpenChat): void {

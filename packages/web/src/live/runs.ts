@@ -10,11 +10,10 @@ import { conflict, Refusal } from "../refusals.js";
 const QUIET_MS = 15 * 60_000;
 
 export interface Work {
+  /** Closed when the run has ended, or could not begin. */
   runtime: Runtime;
   programs: LoadedProgram[];
   options: RunOptions;
-  /** Called when the run has ended, or could not begin. */
-  done?: () => Promise<void>;
 }
 
 interface Job {
@@ -96,17 +95,17 @@ export class LiveRuns {
         job.id = runId;
         registered = Promise.resolve(register?.(runId)).then(() => resolve(runId), reject);
       };
-      const heartbeat = setInterval(
-        () => job.id && void this.served.keepAlive(job.id).catch(this.onError),
-        HEARTBEAT_MS,
-      );
+      const heartbeat = setInterval(() => {
+        const id = job.id ?? work.options.resume;
+        if (id !== undefined) this.served.keepAlive(id).catch(this.onError);
+      }, HEARTBEAT_MS);
       job.ended = work.runtime
         .run(work.programs, { ...work.options, onEvent, signal: job.controller.signal })
         .catch((error: unknown) => (job.id === undefined ? reject(error as Error) : this.onError(error)))
         .then(async () => {
           clearInterval(heartbeat);
           await registered;
-          await work.done?.();
+          await work.runtime.close();
           if (job.id !== undefined) await this.served.release(job.id);
         })
         .catch(this.onError)

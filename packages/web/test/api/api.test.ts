@@ -368,3 +368,13 @@ it("streams a chat, which remembers, belongs to its owner, and survives a droppe
   await refused(admin.closeChat({ chat: failing.id }), 404);
   await fake.close();
 });
+
+it("ends an idle chat that holds an exclusive server which a run needs, and no other", async () => {
+  const { admin } = await serve({ limits: { chatGivesWayMs: 0 } });
+  const exclusive = { kind: "server", spec: { name: "echo", type: "echo", config: { isolation: "exclusive" } } };
+  const source = sourceOf(specOf({ agent: { servers: [{ name: "echo" }] }, more: [exclusive] }));
+  const [holder, bystander] = [await admin.openChat(source), await admin.openChat(sourceOf(specOf()))];
+  expect((await admin.ended(await admin.startRun(source))).counts.passed).toBe(1);
+  await refused(admin.ask({ chat: holder.id, question: "?" }), 404);
+  expect((await all(await admin.ask({ chat: bystander.id, question: "?" }))).at(-1).answer).toBe("yes");
+});
