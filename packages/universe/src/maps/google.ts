@@ -76,7 +76,8 @@ export async function probeMapsKey(network: Network): Promise<void> {
   try {
     await request(network, "place/details", idOnly(SAMPLE_PLACE_ID), z.object({}));
   } catch (error) {
-    if (!isAlidadeError(error) || error.fatal) throw error;
+    if (!isAlidadeError(error)) throw error;
+    if (error.fatal) throw new AlidadeError(error.code, error.message, { invalidInput: true });
   }
 }
 
