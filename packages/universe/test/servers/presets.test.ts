@@ -10,6 +10,7 @@ import { describeShared, sharedPath } from "#test/shared.js";
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import which from "which";
 
+import { startGoogleMaps } from "../stand-ins/google-maps.js";
 import { serve } from "../support/loopback.js";
 import { callingProject, definitionOf, open, runIn, running } from "./support.js";
 
@@ -21,14 +22,19 @@ describeShared("MCP-Universe's server list", () => {
   it("has no name that the default plugins lack", async () => {
     const { builtins } = await import("@alidade/plugins");
     const offered = [...builtins.servers, ...universe.servers].map(({ name }) => name);
-    expect(offered).toEqual(expect.arrayContaining(Object.keys(JSON.parse(readFileSync(sharedPath("server_list.json"), "utf8")))));
+    expect(offered).toEqual(
+      expect.arrayContaining(Object.keys(JSON.parse(readFileSync(sharedPath("server_list.json"), "utf8")))),
+    );
   });
 });
 
-it.each(presets.filter(({ launch }) => launch.transport === "stdio"))("$name is pinned and states its isolation", (preset) => {
-  expect(preset.launch.args.join(" ")).toMatch(/[@:]v?\d+\.\d+\.\d+/);
-  expect(["trial", "shared", "exclusive"]).toContain(preset.isolation);
-});
+it.each(presets.filter(({ launch }) => launch.transport === "stdio"))(
+  "$name is pinned and states its isolation",
+  (preset) => {
+    expect(preset.launch.args.join(" ")).toMatch(/[@:]v?\d+\.\d+\.\d+/);
+    expect(["trial", "shared", "exclusive"]).toContain(preset.isolation);
+  },
+);
 
 it.each([
   ["github", [/GITHUB_PERSONAL_ACCESS_TOKEN.*github.com\/settings\/tokens/, /`docker`.*docs.docker.com/]],
@@ -73,16 +79,26 @@ describe("the real servers, as their presets launch them", { timeout: 300_000 },
   });
 
   it("playwright gives each trial its own cookies and folder", async () => {
-    const site = await running(serve(({ path }) => path === "/" ? html({ "set-cookie": "seen=1" }) : undefined));
-    const cwd = callingProject("playwright", { call: "browser_navigate", args: { url: site.url }, expected: "Heron Bluff", attempts: 2 });
+    const site = await running(serve(({ path }) => (path === "/" ? html({ "set-cookie": "seen=1" }) : undefined)));
+    const cwd = callingProject("playwright", {
+      call: "browser_navigate",
+      args: { url: site.url },
+      expected: "Heron Bluff",
+      attempts: 2,
+    });
     const browser = { PLAYWRIGHT_MCP_EXECUTABLE_PATH: which.sync("chromium"), PLAYWRIGHT_MCP_SANDBOX: "false" };
     expect((await runIn(cwd, { ...env, ...browser }, { concurrency: 1 })).summary).toMatchObject({ passed: 2 });
-    expect(site.requests.filter(({ path }) => path === "/").map(({ headers }) => headers.cookie)).toEqual([undefined, undefined]);
+    expect(site.requests.filter(({ path }) => path === "/").map(({ headers }) => headers.cookie)).toEqual([
+      undefined,
+      undefined,
+    ]);
     expect(readdirSync(cwd).sort()).toEqual([".alidade", "bench.yaml", "task.json"]);
   });
 
   it("notion sends its key to NOTION_BASE_URL", async () => {
-    const api = await running(serve(({ path }) => (path === "/v1/users/me" ? { object: "user", id: "bot" } : undefined)));
+    const api = await running(
+      serve(({ path }) => (path === "/v1/users/me" ? { object: "user", id: "bot" } : undefined)),
+    );
     const { json } = await open("notion", { ...env, NOTION_API_KEY: "ntn_test", NOTION_BASE_URL: api.url });
     expect(await json("API-get-self")).toMatchObject({ id: "bot" });
     expect(api.requests[0].headers.authorization).toBe("Bearer ntn_test");
@@ -101,8 +117,12 @@ describe("the real servers, as their presets launch them", { timeout: 300_000 },
     expect(await json("query", { sql: "select 6 * 7 as answer" })).toEqual([{ answer: 42 }]);
   });
 
-  it("google-maps lists its tools", async () => {
-    const { handle } = await open("google-maps", { ...env, GOOGLE_MAPS_API_KEY: "unused" });
+  it("google-maps lists its tools, once Google has taken its key", async () => {
+    const maps = { ...env, ...(await running(startGoogleMaps())).env };
+    await expect(open("google-maps", { ...maps, GOOGLE_MAPS_API_KEY: "mistyped" })).rejects.toMatchObject({
+      fatal: true,
+    });
+    const { handle } = await open("google-maps", maps);
     expect(handle.profile.tools.map(({ name }) => name)).toContain("maps_search_places");
   });
 });

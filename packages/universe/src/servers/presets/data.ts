@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 
 import { defineServer, type ServerDefinition } from "@alidade/core";
 
+import { NEEDS_MAPS_KEY, probeMapsKey } from "../../maps/google.js";
 import { npx, passOn, uvx, type Variable } from "./launchers.js";
 
 const DATABASE: Variable = { name: "POSTGRES_ADDRESS", hint: "It is a URL: postgresql://user:password@host/database." };
@@ -26,14 +27,10 @@ const googleMaps = defineServer({
   description: "Places, directions, distances and elevations from Google Maps.",
   isolation: "shared",
   ...npx(["@modelcontextprotocol/server-google-maps@0.6.2"], {
-    variables: [
-      {
-        name: "GOOGLE_MAPS_API_KEY",
-        hint: "Create one at https://console.cloud.google.com/google/maps-apis/credentials.",
-      },
-    ],
+    variables: [...NEEDS_MAPS_KEY.variables],
     env: passOn("GOOGLE_MAPS_API_KEY"),
   }),
+  probe: probeMapsKey,
 });
 
 function filesystem(name: string, folder: string): ServerDefinition {
