@@ -28,10 +28,11 @@ try {
   await page.screenshot({ path: "docs/images/dashboard-run.png" });
 
   await page.emulateMedia({ colorScheme: "dark" });
-  await page.goto(`${server.url}/runs/last/trials?agent=wide&status=failed&category=totals`);
+  await page.goto(`${server.url}/runs/last/trials?agent=wide&status=failed&text=totals`);
   await page.getByRole("region", { name: "Trials" }).getByRole("link").first().click();
   await page.getByRole("region", { name: "Timeline" }).waitFor();
   await page.getByText(/^1 of \d+$/).waitFor();
+  await page.mouse.move(0, 0);
   await page.screenshot({ path: "docs/images/dashboard-trial.png" });
 } finally {
   await browser.close();

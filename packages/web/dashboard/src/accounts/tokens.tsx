@@ -35,9 +35,21 @@ export function Tokens(): ReactNode {
     setMade(await call("POST /tokens", { body }));
   };
   const add = (
-    <FormButton label={<><Plus /> New token</>} title="New token" confirm="Create" onSubmit={create}>
+    <FormButton
+      label={
+        <>
+          <Plus /> New token
+        </>
+      }
+      title="New token"
+      confirm="Create"
+      onSubmit={create}
+    >
       <Field label="Label" name="label" placeholder="What it is for" />
-      {users && <Choice label="User" name="user" defaultValue={me.name} options={users.map(({ name }) => name)} />}
+      {/* Nobody is chosen at first, so that an admin's own token is not handed out by mistake. */}
+      {users && users.length > 1 && (
+        <Choice label="User" name="user" required options={["", ...users.map(({ name }) => name)]} />
+      )}
       <Field label="Expires after (days)" name="days" type="number" min={1} max={3650} placeholder="Never" />
     </FormButton>
   );
@@ -53,12 +65,23 @@ export function Tokens(): ReactNode {
               { title: "Label", cell: ({ label, id }) => label || <code>{id}</code> },
               { title: "User", cell: ({ user }) => user },
               { title: "Created", className: "muted", cell: ({ createdAt }) => <Time at={createdAt} /> },
-              { title: "Expires", className: "muted", cell: ({ expiresAt }) => (expiresAt === null ? "never" : <Time at={expiresAt} />) },
+              {
+                title: "Expires",
+                className: "muted",
+                cell: ({ expiresAt }) => (expiresAt === null ? "never" : <Time at={expiresAt} />),
+              },
               {
                 title: "",
                 className: "actions",
                 cell: ({ id, label }) => (
-                  <FormButton label={<Trash2 />} look="icon" title={`Revoke ${label || id}`} confirm="Revoke" isDangerous onSubmit={() => call("DELETE /tokens/{token}", { token: id })}>
+                  <FormButton
+                    label={<Trash2 />}
+                    look="icon"
+                    title={`Revoke ${label || id}`}
+                    confirm="Revoke"
+                    isDangerous
+                    onSubmit={() => call("DELETE /tokens/{token}", { token: id })}
+                  >
                     <p>Whoever uses this token is signed out at once.</p>
                   </FormButton>
                 ),

@@ -35,14 +35,22 @@ function rangeOf(doc: Text, { line, column, endLine, endColumn }: Location): { f
   return { from: offsetOf(line, column), to: offsetOf(endLine, endColumn) };
 }
 
-function markOf(doc: Text, diagnostic: Diagnostic): Mark {
+function markOf({ doc, readOnly }: EditorState, diagnostic: Diagnostic): Mark {
   const { severity, message, code, suggestion: insert } = diagnostic;
   const apply = (view: EditorView, from: number, to: number): void => view.dispatch({ changes: { from, to, insert } });
-  const actions = insert === undefined ? [] : [{ name: `Use ${insert}`, apply }];
+  const actions = insert === undefined || readOnly ? [] : [{ name: `Use ${insert}`, apply }];
   return { ...rangeOf(doc, diagnostic), severity, message, source: code, actions };
 }
 
-export function CodeEditor({ label, text, isReadOnly, diagnostics, selection, onSelected, onChange }: CodeEditorProps): ReactNode {
+export function CodeEditor({
+  label,
+  text,
+  isReadOnly,
+  diagnostics,
+  selection,
+  onSelected,
+  onChange,
+}: CodeEditorProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const currentText = useEffectEvent(() => text);
@@ -80,7 +88,12 @@ export function CodeEditor({ label, text, isReadOnly, diagnostics, selection, on
   useEffect(() => {
     if (!view.current || !diagnostics) return;
     const { state } = view.current;
-    view.current.dispatch(setDiagnostics(state, diagnostics.map((each) => markOf(state.doc, each))));
+    view.current.dispatch(
+      setDiagnostics(
+        state,
+        diagnostics.map((each) => markOf(state, each)),
+      ),
+    );
   }, [diagnostics]);
 
   useEffect(() => {

@@ -1,6 +1,6 @@
 import type { Diagnostic } from "@alidade/dsl";
 import { File, FileCode, FilePlus, ListChecks, Upload } from "lucide-react";
-import { type ReactNode, useRef } from "react";
+import { memo, type ReactNode, useRef } from "react";
 import { Link, useLocation } from "wouter";
 
 import { call } from "../api/client.js";
@@ -61,16 +61,23 @@ interface FileListProps {
   open: string | undefined;
   spec: string | undefined;
   edited: string[];
-  diagnostics: readonly Diagnostic[];
+  diagnostics: readonly Diagnostic[] | undefined;
   /** The project that files may be added to. */
   addTo: string | undefined;
 }
 
-export function FileList({ files, open, spec, edited, diagnostics, addTo }: FileListProps): ReactNode {
+export const FileList = memo(function FileList({
+  files,
+  open,
+  spec,
+  edited,
+  diagnostics,
+  addTo,
+}: FileListProps): ReactNode {
   const [page] = useLocation();
   const [address] = useAddress();
   const sorted = files.toSorted((a, b) => BY_NAME(folderOf(a.path), folderOf(b.path)) || BY_NAME(a.path, b.path));
-  const faulty = new Set(diagnostics.filter(({ severity }) => severity === "error").map(({ file }) => file));
+  const faulty = new Set(diagnostics?.filter(({ severity }) => severity === "error").map(({ file }) => file));
   return (
     <Card title="Files" className="pane" aside={addTo !== undefined && <AddButtons project={addTo} />}>
       <ul className="files scroll">
@@ -107,4 +114,4 @@ export function FileList({ files, open, spec, edited, diagnostics, addTo }: File
       </ul>
     </Card>
   );
-}
+});

@@ -6,15 +6,22 @@ import { BOX_HEADING, layOut, type Layout, type PlacedShape, type Point } from "
 
 /** Below this, labels cannot be read, so a wider graph scrolls. */
 const SMALLEST_SCALE = 0.7;
+const BEND_RADIUS = 24;
 
 type Reveal = (location: Location) => void;
 
-/** Bends at each inner point instead of passing through it. */
+/** The place on the way to `to` where a bend at `from` ends. */
+function bendEnd(from: Point, to: Point): string {
+  const share = Math.min(0.5, BEND_RADIUS / Math.hypot(to.x - from.x, to.y - from.y));
+  return `${from.x + (to.x - from.x) * share} ${from.y + (to.y - from.y) * share}`;
+}
+
 function curveOf(points: Point[]): string {
-  const steps = points.map(({ x, y }, index) => {
-    const next = points[index + 1];
-    if (index === 0) return `M${x} ${y}`;
-    return next ? `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}` : `L${x} ${y}`;
+  const steps = points.map((point, index) => {
+    const [previous, next] = [points[index - 1], points[index + 1]];
+    const place = `${point.x} ${point.y}`;
+    if (!previous) return `M${place}`;
+    return next ? `L${bendEnd(point, previous)}Q${place} ${bendEnd(point, next)}` : `L${place}`;
   });
   return steps.join("");
 }
@@ -36,8 +43,12 @@ function ShapeView({ placed, onReveal }: { placed: PlacedShape; onReveal: Reveal
       >
         <title>{shape.title}</title>
         <rect width={width} height={height} rx={shape.node || inside ? 7 : height / 2} />
-        <text x={labelX} y={18.5} textAnchor={textAnchor}>{name}</text>
-        <text x={labelX} y={34} textAnchor={textAnchor} className="detail">{detail}</text>
+        <text x={labelX} y={18.5} textAnchor={textAnchor}>
+          {name}
+        </text>
+        <text x={labelX} y={34} textAnchor={textAnchor} className="detail">
+          {detail}
+        </text>
       </g>
       {inside && (
         <g transform={`translate(${(width - inside.width) / 2} ${BOX_HEADING})`}>
@@ -61,12 +72,23 @@ function LayoutView({ layout, onReveal }: { layout: Layout; onReveal: Reveal }):
   );
 }
 
-export function GraphView({ graph, isStale, onReveal }: { graph: Graph; isStale: boolean; onReveal: Reveal }): ReactNode {
+export function GraphView({
+  graph,
+  isStale,
+  onReveal,
+}: {
+  graph: Graph;
+  isStale: boolean;
+  onReveal: Reveal;
+}): ReactNode {
   const layout = useMemo(() => layOut(diagramOf(graph)), [graph]);
   const [width, height] = [layout.width + 4, layout.height + 4];
   return (
     <div className={`graph scroll ${isStale ? "stale" : ""}`}>
-      <svg viewBox={`-2 -2 ${width} ${height}`} style={{ width: "100%", minWidth: width * SMALLEST_SCALE, maxWidth: width }}>
+      <svg
+        viewBox={`-2 -2 ${width} ${height}`}
+        style={{ width: "100%", minWidth: width * SMALLEST_SCALE, maxWidth: width }}
+      >
         <marker id="arrow" viewBox="0 0 8 8" refX={8} refY={4} markerWidth={6} markerHeight={6} orient="auto">
           <path d="M0 0 8 4 0 8z" />
         </marker>

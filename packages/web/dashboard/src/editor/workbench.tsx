@@ -1,6 +1,6 @@
 import { counted } from "@alidade/core/reports";
 import { CircleCheck, FilePlus, MessageSquare } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { Link } from "wouter";
 
 import { useAddress, withQuery } from "../ui/address.js";
@@ -40,13 +40,20 @@ function Verdict({ source, checked, error }: Check): ReactNode {
   );
 }
 
+/** An edit counts even after its file has been deleted, so it must stay in sight. */
+function withOrphans(saved: Listed[], edited: string[]): Listed[] {
+  const orphans = edited.filter((path) => !saved.some((file) => file.path === path));
+  return [...saved, ...orphans.map((path): Listed => ({ path, kind: "other" }))];
+}
+
 function Panes({ folder, canWrite, saved }: WorkbenchProps & { saved: Listed[] }): ReactNode {
   const [address, change] = useAddress();
   const [selection, setSelection] = useState<Selection>();
   const drafts = useDrafts(folder);
-  // An edit counts even after its file has been deleted, so it must stay in sight.
-  const orphans = Object.keys(drafts.texts).filter((path) => !saved.some((file) => file.path === path));
-  const files = [...saved, ...orphans.map((path): Listed => ({ path, kind: "other" }))];
+  // These change only with the set of edited files, so typing does not redraw a long list.
+  const editedPaths = Object.keys(drafts.texts).join("\n");
+  const edited = useMemo(() => editedPaths.split("\n").filter(Boolean), [editedPaths]);
+  const files = useMemo(() => withOrphans(saved, edited), [saved, edited]);
   const specs = files.filter(({ kind }) => kind === "spec").map(({ path }) => path);
   const open = address.file ?? specs[0] ?? files[0]?.path;
   const spec = specs.find((path) => path === open) ?? specs.find((path) => path === address.spec) ?? specs[0];
@@ -66,8 +73,8 @@ function Panes({ folder, canWrite, saved }: WorkbenchProps & { saved: Listed[] }
         files={files}
         open={open}
         spec={spec}
-        edited={Object.keys(drafts.texts)}
-        diagnostics={diagnostics}
+        edited={edited}
+        diagnostics={checked?.diagnostics}
         addTo={isReadOnly ? undefined : folder.project}
       />
       {open === undefined ? (

@@ -52,7 +52,7 @@ function RunHead({ run }: { run: Run }): ReactNode {
         <GitCompareArrows /> Compare
       </Link>
       <ReportButton run={id} />
-      {role !== "viewer" && status !== "running" && (
+      {role !== "viewer" && !run.canCancel && (
         <FormButton
           label={<Trash2 />}
           look="icon"

@@ -1,7 +1,7 @@
 import { counted, formatCost, formatCount, formatDuration, titleOf, totalTokens } from "@alidade/core/reports";
 import { keepPreviousData } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { useLocation } from "wouter";
 
 import { useApi } from "../api/queries.js";
@@ -26,14 +26,23 @@ function Neighbours({ run, trial, at }: { run: string; trial: string; at: number
     const target = index < 0 ? undefined : data?.items[index + step];
     const href = withQuery(`/runs/${run}/trials/${target?.id}`, { ...filter, at: offset + index + step });
     return (
-      <button className="button" aria-label={label} title={`${label} (${key})`} aria-keyshortcuts={key} disabled={!target} onClick={() => navigate(href, { replace: true })}>
+      <button
+        className="button"
+        aria-label={label}
+        title={`${label} (${key})`}
+        aria-keyshortcuts={key}
+        disabled={!target}
+        onClick={() => navigate(href, { replace: true })}
+      >
         {icon}
       </button>
     );
   };
   return (
     <>
-      <span className="muted number">{data && index >= 0 && `${formatCount(offset + index + 1)} of ${formatCount(data.total)}`}</span>
+      <span className="muted number">
+        {data && index >= 0 && `${formatCount(offset + index + 1)} of ${formatCount(data.total)}`}
+      </span>
       {button(-1, "Previous trial", "k", <ChevronLeft />)}
       {button(1, "Next trial", "j", <ChevronRight />)}
     </>
@@ -43,13 +52,23 @@ function Neighbours({ run, trial, at }: { run: string; trial: string; at: number
 export function TrialPage({ runId, trial }: { runId: string; trial: string }): ReactNode {
   const [{ at }] = useAddress();
   const filter = useTrialFilter();
-  const run = useApi("GET /runs/{run}", { run: runId }, { refetchInterval: ({ state }) => state.data?.status === "running" && 4 * POLL_MS }).data;
+  const run = useApi(
+    "GET /runs/{run}",
+    { run: runId },
+    { refetchInterval: ({ state }) => state.data?.status === "running" && 4 * POLL_MS },
+  ).data;
   const isRunning = run?.status === "running";
   const query = useApi(
     "GET /runs/{run}/trials/{trial}",
     { run: runId, trial },
-    { placeholderData: keepPreviousData, refetchInterval: ({ state }) => isRunning && !state.data?.transcript.result && POLL_MS },
+    {
+      placeholderData: keepPreviousData,
+      refetchInterval: ({ state }) => isRunning && !state.data?.transcript.result && POLL_MS,
+    },
   );
+  const { refetch } = query;
+  // The trial may have ended between its last poll and the run's end.
+  useEffect(() => (isRunning ? () => void refetch() : undefined), [isRunning, refetch]);
   const crumbs = [
     { label: "Runs", href: "/" },
     { label: run ? titleOf(run) : runId, href: `/runs/${runId}` },
@@ -60,7 +79,13 @@ export function TrialPage({ runId, trial }: { runId: string; trial: string }): R
       {({ identity: { id, task, agent, category, attempt }, transcript }) => {
         const { result } = transcript;
         const measures = result
-          ? [result.stop, counted(result.turns, "turn"), counted(totalTokens(result.usage), "token"), `cost ${formatCost(result.cost)}`, formatDuration(result.ms)]
+          ? [
+              result.stop,
+              counted(result.turns, "turn"),
+              counted(totalTokens(result.usage), "token"),
+              `cost ${formatCost(result.cost)}`,
+              formatDuration(result.ms),
+            ]
           : [];
         return (
           <div className="stack">
