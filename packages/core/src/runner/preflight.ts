@@ -1,6 +1,6 @@
 import { closest, type Diagnostic, DiagnosticError, type Location } from "@alidade/dsl";
 
-import { AlidadeError } from "../errors.js";
+import { AlidadeError, isAlidadeError, toErrorRecord } from "../errors.js";
 import type { LoadedProgram } from "../loading/loaded-program.js";
 import type { ServerHandle } from "../mcp/pool-contract.js";
 import type { Requirements } from "./requirements.js";
@@ -32,16 +32,22 @@ export function missingTools(server: RunServer, handle: ServerHandle | undefined
     });
 }
 
-/** Starts every server once. One that fails stops the session; a wrong allow-list is invalid input. */
+/** Starts every server once. One that fails stops the session; a wrong allow-list or set-up is invalid input. */
 export async function checkServers(session: Session): Promise<void> {
   const { servers } = session;
   const told = new Set<string>();
   const problems = await Promise.all(
-    servers.all.map(async (server) => {
-      const handle = await servers.handle(server.program, server.plan.name).catch((error: unknown) => {
+    servers.all.map(async (server): Promise<Diagnostic[]> => {
+      let handle: ServerHandle | undefined;
+      try {
+        handle = await servers.handle(server.program, server.plan.name);
+      } catch (error) {
+        if (isAlidadeError(error) && error.invalidInput) {
+          const cause = session.effects.redactor.record(toErrorRecord(error));
+          return [{ severity: "error", ...cause, ...locationOf(server) }];
+        }
         if (!session.effects.signal.aborted) session.stop(error);
-        return undefined;
-      });
+      }
       if (handle?.inferred && handle.isolation === "exclusive" && server.demands > 1 && !told.has(server.plan.name)) {
         told.add(server.plan.name);
         session.notice(
