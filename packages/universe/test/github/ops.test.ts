@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describeShared } from "#test/shared.js";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 
+import { request } from "../../src/github/api.js";
 import { startGitHub } from "../stand-ins/github.js";
 import { readCorpus } from "../support/corpus.js";
 import { diagnose, grade, gradeAll, gradingProject } from "../support/grade.js";
@@ -245,4 +246,15 @@ test("mistakes in a check are found before a run", async () => {
     ...many(4, { severity: "error", code: "invalid-op-args" }),
     { severity: "warning", code: "check-differs" },
   ]);
+});
+
+test.each([
+  [undefined, "https://api.github.com/user"],
+  ["https://github.com/", "https://api.github.com/user"],
+  ["https://acme.ghe.com", "https://api.acme.ghe.com/user"],
+  ["https://git.example", "https://git.example/api/v3/user"],
+])("with GITHUB_HOST %s the token goes to %s", async (GITHUB_HOST, address) => {
+  const echo = async (url) => new Response(url.href);
+  const network = { env: { GITHUB_HOST }, fetch: echo, signal: new AbortController().signal };
+  expect((await request(network, { path: "/user" })).text).toBe(address);
 });
