@@ -62,8 +62,7 @@ export function checkOp(
     const findings = problems.length ? [] : (op.lint?.({ actual, ...setting, ...operands }) ?? []);
     // An op's own finding about its operand would repeat the mismatch.
     const distinct = findings.filter(({ code }) => code !== mismatch?.code);
-    for (const finding of mismatch ? [mismatch, ...distinct] : findings)
-      problems.push({ path: ["op"], ...finding } as PathProblem);
+    for (const finding of mismatch ? [mismatch, ...distinct] : findings) problems.push({ path: ["op"], ...finding });
     return { ...operands, problems };
   } catch (error) {
     const message = `\`${op.name}\` crashed while reading this check: ${messageOf(error)}`;
