@@ -16,6 +16,7 @@ type Hide = (label: string, text: string) => string;
 const LAUNCHER = /^(npx|pnpm|pnpx|bunx?|deno|uvx?|pipx|python[\d.]*|node|docker|podman)(\.exe|\.cmd)?$/;
 /** Before the program that a launcher starts: its subcommands, and the names of variables that docker passes on. */
 const LAUNCHER_WORD = /^(run|exec|dlx|tool|[A-Z]+(_[A-Z]+)+)$/;
+const FOLDER_FLAG = /^--(directory|project)$/;
 const PROGRAM = /^(@?[a-z\d][\w.-]*\/)*[a-z\d][\w.-]*((@|==|:)[\w.^~-]+)?$/;
 const FLAG = /^(--[a-z]+(-[a-z]+)*|-[a-zA-Z]|-it|--)$/;
 const ASSIGNMENT = /^(--[a-z]+(?:-[a-z]+)*|[A-Z][A-Z_]*)=([^=].*)$/s;
@@ -74,7 +75,7 @@ function hideArguments(
     const [, name, value = ""] = ASSIGNMENT.exec(argument) ?? [];
     if (name) return `${name}=${hide(name, value)}`;
     const isPlain = isPath(argument) || PLAIN_URL.test(argument) || (awaitsProgram && PROGRAM.test(argument));
-    awaitsProgram = false;
+    awaitsProgram &&= FOLDER_FLAG.test(before);
     return isPlain ? argument : hide(label, argument);
   });
 }

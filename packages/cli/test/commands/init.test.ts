@@ -70,6 +70,7 @@ describe("alidade init", () => {
         args: ["-y", "@me/db@1.0.0", "postgres://me:hush5@localhost/db", "-phush6", "-p", "hush7"],
       },
       early: { command: "uvx", args: ["--api-key", "hush8", "--token=hush9", "--header", "X-Key: hush10"] },
+      local: { command: "uv", args: ["--directory", ".", "run", "my_server.py"] },
       own: { command: "my-server", args: ["hush11"] },
       line: { command: "my-server --key hush12" },
       path: { url: "https://example.test/s/hush13/mcp" },
@@ -83,7 +84,13 @@ describe("alidade init", () => {
     expect(new Set(read(bench, ".env").match(/hush\d+/g)).size).toBe(16);
     expect(statSync(join(bench, ".env")).mode & 0o077).toBe(0);
     expect(stdout).toContain("Set these in .env: MCP_GITHUB_ASKED.");
-    for (const kept of ["example.test/github:1.2", "@me/db@1.0.0", "{{MY_OWN}}", "url: https://example.test/mcp\n"]) {
+    for (const kept of [
+      "example.test/github:1.2",
+      "@me/db@1.0.0",
+      "my_server.py",
+      "{{MY_OWN}}",
+      "url: https://example.test/mcp\n",
+    ]) {
       expect(read(bench, "benchmark.yaml")).toContain(kept);
     }
     const { diagnostics } = (await alidade(["check", "bench", "--json"], { cwd })).json();

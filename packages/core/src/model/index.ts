@@ -1,3 +1,4 @@
 export * from "./fetch/create-fetch.js";
+export * from "./fetch/loopback.js";
 export * from "./messages.js";
 export type * from "./model.js";

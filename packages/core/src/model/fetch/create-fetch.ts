@@ -28,7 +28,3 @@ export function createFetch(env: Variables): ClosableFetch {
     },
   };
 }
-
-export function isLoopback(hostname: string): boolean {
-  return /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(hostname);
-}

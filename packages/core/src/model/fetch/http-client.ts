@@ -3,9 +3,9 @@ import { createRequire } from "node:module";
 import type * as Undici from "undici";
 
 import type { Variables } from "../../environment.js";
-import { isLoopback } from "./create-fetch.js";
 import { Exchange } from "./exchange.js";
 import { LeanResponse } from "./lean-response.js";
+import { isLoopback } from "./loopback.js";
 import { type OutgoingRequest, readRequest, redirect } from "./outgoing-request.js";
 
 const MAX_REDIRECTS = 20;

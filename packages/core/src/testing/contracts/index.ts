@@ -61,7 +61,7 @@ function testsOfKind<Kind extends ContributionKind>(
   const definitions: readonly Contributions[Kind][number][] = plugin[kind] ?? [];
   return definitions.flatMap((definition) => {
     const [name = ""] = namesOf(definition);
-    const sample = samples[kind]?.[name] as (SampleOf[Kind] & { plugins?: readonly Plugin[] }) | undefined;
+    const sample: (SampleOf[Kind] & { plugins?: readonly Plugin[] | undefined }) | undefined = samples[kind]?.[name];
     const rules = sample
       ? RULES[kind](definition, { ...sample, plugins: [plugin, ...(sample.plugins ?? [])] })
       : { "has a sample": () => demand(false, `Give contractTests a sample under \`${kind}["${name}"]\`.`) };
