@@ -134,6 +134,28 @@ describe.each(["sqlite", "postgres"])("on %s", (engine) => {
     await fake.close();
   });
 
+  it("takes up a run whose server was killed, once that has been silent for long enough", async () => {
+    const { fake, env, spec, open } = await gatedModel();
+    const store = await newStore();
+    const first = await serve({ store, env });
+    const { id: run } = await first.admin.startRun(sourceOf(spec));
+    await firstResult(first.admin, run);
+    await first.close();
+    const opened = await openStore(store);
+    const database = await opened.extend({ name: "test", migrations: [] });
+    await database.updateTable("alidade_runs").set({ status: "running" }).execute();
+    const lastHeard = (at) => database.updateTable("alidade_served_runs").set({ alive_at: at }).execute();
+
+    const { admin } = await serve({ store, env });
+    await lastHeard(Date.now() + 600_000);
+    expect((await admin.getRun({ run })).canResume).toBe(false);
+    await lastHeard(Date.now() - 31_000);
+    expect(await admin.getRun({ run })).toMatchObject({ status: "running", canResume: true });
+    open();
+    expect((await admin.ended(await admin.resumeRun({ run }))).counts.passed).toBe(2);
+    await Promise.all([opened.close(), fake.close()]);
+  });
+
   it("follows a run of another runtime across a reconnect, and resumes it in its own folder", async () => {
     const { fake, env, spec, open } = await gatedModel();
     const store = await newStore();
