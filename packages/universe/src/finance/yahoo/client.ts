@@ -30,7 +30,7 @@ async function failureOf(path: string, reply: ServiceReply): Promise<Error> {
 /** Sends the library's requests through the runtime. It never sees a failed reply, which it would print. */
 function fetchThrough(network: Network): typeof fetch {
   return async (input, init = {}) => {
-    const url = new URL(input);
+    const url = new URL(input instanceof Request ? input.url : input);
     const base = network.env[YAHOO.variable]?.replace(/\/+$/, "") || url.origin;
     const reply = await exchange(network, YAHOO, base + url.pathname + url.search, init);
     const isSessionStep = init.redirect === "manual" && reply.status < 429;
