@@ -7,8 +7,16 @@ import { defineConfig, type Options } from "tsup";
 import { withSlimChevrotain } from "./packages/dsl/build/slim-chevrotain.js";
 import { bundledLicences } from "./scripts/bundled-licences.js";
 
-/** Bundled for speed, and installed too, since the store's public types name it. */
-const INSTALLED_FOR_TYPES = "kysely";
+/** Bundled for speed, and installed too, since public types name them. */
+const INSTALLED_FOR_TYPES = ["kysely", "zod"];
+
+/** As published, zod is a hundred modules. Our packages and the SDKs in them share one bundled copy. */
+const sharedZod: Plugin = {
+  name: "shared-zod",
+  setup(build) {
+    build.onResolve({ filter: /^zod(\/v4)?$/ }, () => ({ path: "@alidade/dsl/zod", external: true }));
+  },
+};
 
 /** Bundled CommonJS has no `require` with which to reach Node's own modules. */
 const requiredBuiltins: Plugin = {
@@ -40,9 +48,12 @@ function build(name: string, own: Options = {}): Options {
     target: "node20",
     clean: true,
     removeNodeProtocol: false,
-    external: ["zod", ...Object.keys(dependencies).filter((dependency) => dependency !== INSTALLED_FOR_TYPES)],
+    external: Object.keys(dependencies).filter((dependency) => !INSTALLED_FOR_TYPES.includes(dependency)),
+    esbuildOptions(options) {
+      options.mainFields = ["module", "main"];
+    },
     ...own,
-    esbuildPlugins: [...(own.esbuildPlugins ?? []), requiredBuiltins, bundledLicences(outDir)],
+    esbuildPlugins: [...(own.esbuildPlugins ?? [sharedZod]), requiredBuiltins, bundledLicences(outDir)],
   };
 }
 
