@@ -48,7 +48,9 @@ async function metric(wanted: string): Promise<number> {
 async function measure(name: string, work: () => Promise<unknown>, text = ""): Promise<void> {
   const [busyBefore, startedAt] = [await metric("TaskDuration"), performance.now()];
   await work();
-  await page.waitForFunction(`document.body.textContent.includes(${JSON.stringify(text)})`);
+  await page.evaluate(`(async () => {
+    while (!document.body.textContent.includes(${JSON.stringify(text)})) await new Promise(requestAnimationFrame);
+  })()`);
   const figures = [performance.now() - startedAt, ((await metric("TaskDuration")) - busyBefore) * 1000];
   console.log(`| ${name} | ${figures.map(Math.round).join(" | ")} |`);
 }

@@ -80,7 +80,10 @@ test("a run is followed live, cancelled and resumed", async () => {
   await submit(page, "Resume", "Resume");
   await textOf(card(page, "Run")).toMatch(/^running /);
 
+  await page.route("**/events?*", (route) => route.abort());
   await link(page, "Open the run").click();
+  await textOf(card(page, "Progress")).toContain("The connection was lost");
+  await page.unrouteAll();
   await textOf(page.getByRole("main")).toContain("2 passed, 0 failed");
   await link(card(page, "Progress"), "tasks.jsonl#2").click();
   await textOf(page.getByRole("main")).toMatch(/tasks\.jsonl#2 running.*Calls lab__wait/);

@@ -43,7 +43,7 @@ export async function send<E extends Endpoint>(endpoint: E, request: Request<E>)
   const [method = "", template = ""] = endpoint.split(" ");
   const path = template.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent((request as Query)[name] ?? ""));
   const headers = { authorization: `Bearer ${bearer}`, ...(body && { "content-type": "application/json" }) };
-  const response = await fetch(withQuery(`/api${path}`, query as Query), { method, headers, signal, keepalive, body: JSON.stringify(body) }).catch((error: unknown) => {
+  const response = await fetch(withQuery(`/api${path}`, query), { method, headers, signal, keepalive, body: JSON.stringify(body) }).catch((error: unknown) => {
     throw signal?.aborted ? error : new ApiError(0, "The server does not answer. Is alidade serve still running?");
   });
   if (response.ok) return response;

@@ -10,6 +10,8 @@ const REFRESH_MS = 1000;
 /** How many events to look back for trials that are already under way. */
 const LOOK_BACK = 5000;
 
+const onFocusChange = focusManager.subscribe.bind(focusManager);
+
 export interface LiveRun {
   query: UseQueryResult<Run>;
   /** The trials that have begun and not ended. */
@@ -24,7 +26,7 @@ export function useLiveRun(run: string): LiveRun {
   const [active, setActive] = useState<TrialIdentity[]>([]);
   const [isCutOff, setCutOff] = useState(false);
   // A browser opens six connections to a server, so tabs out of view must not hold one each.
-  const isInView = useSyncExternalStore(focusManager.subscribe, () => focusManager.isFocused());
+  const isInView = useSyncExternalStore(onFocusChange, () => focusManager.isFocused());
   const isRunning = query.data?.status === "running";
   const firstCursor = useEffectEvent(() => Math.max(0, (query.data?.cursor ?? 0) - LOOK_BACK));
 
