@@ -9,7 +9,12 @@ function runOf(id, rates, { status = "finished", project, tasks } = {}) {
   const agents = Object.keys(rates).map((model) => ({ name: `solver@${model}`, models: [model] }));
   const header = { project, agents, benchmarks: [{ name: "quiz" }], invocation: { tasks } };
   const scores = Object.entries(rates).map(([model, successRate]) => ({ name: `solver@${model}`, successRate }));
-  return { id, status, header, summary: { agents: scores } };
+  return {
+    id,
+    status,
+    header,
+    summary: { agents: scores, leaderboard: scores.length > 1 ? scores : [], overall: scores[0] },
+  };
 }
 
 test("the leaderboard ranks each model's latest finished run, among runs of the same tasks", () => {
@@ -23,9 +28,25 @@ test("the leaderboard ranks each model's latest finished run, among runs of the 
   ]);
   expect(suites.map(({ label }) => label)).toEqual(["quiz", "quiz (easy/*)", "other: quiz"]);
   const ranked = (runs, isLatestOnly) =>
-    standingsOf(runs.map((run) => ({ run, summary: run.summary })), isLatestOnly).map(({ name, run }) => `${name} in ${run.id}`);
+    standingsOf(
+      runs.map((run) => ({ run, summary: run.summary })),
+      isLatestOnly,
+    ).map(({ name, run }) => `${name} in ${run.id}`);
   expect(ranked(latestRuns(suites[0].runs), true)).toEqual(["solver · b in both", "solver · a in newest"]);
   expect(ranked(suites[0].runs, false)).toHaveLength(4);
+});
+
+test("agents that each have their own benchmarks are ranked together, as their model", () => {
+  const run = runOf("suite", { a: 1 });
+  run.header.agents = ["maps", "finance"].map((name) => ({ name, models: ["openai/gpt-5"] }));
+  const agents = [
+    { name: "maps", successRate: 0.9 },
+    { name: "finance", successRate: 0.1 },
+  ];
+  const summary = { agents, leaderboard: [], overall: { successRate: 0.5 }, categories: [] };
+  expect(standingsOf([{ run, summary }], true)).toMatchObject([
+    { name: "openai/gpt-5", successRate: 0.5, agent: undefined },
+  ]);
 });
 
 test("a drawn graph stays inside its frame, and no two nodes overlap", () => {
@@ -41,7 +62,8 @@ test("a drawn graph stays inside its frame, and no two nodes overlap", () => {
       const corners = shapes.flatMap((shape) => [shape, { x: shape.x + shape.width, y: shape.y + shape.height }]);
       const isOutside = ({ x, y }) => Math.min(x, y, width - x, height - y) < -0.01;
       expect([...corners, ...edges.flat()].filter(isOutside)).toEqual([]);
-      const overlap = (a, b) => a !== b && a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+      const overlap = (a, b) =>
+        a !== b && a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
       expect(shapes.filter((a) => shapes.some((b) => overlap(a, b)))).toEqual([]);
     }),
     { seed: 1, numRuns: 50 },

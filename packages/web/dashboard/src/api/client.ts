@@ -1,4 +1,13 @@
-import type { BodyOf, Failure, ParametersOf, QueryOf, ReplyOf, RouteName, Routes, StreamEventOf } from "@alidade/web/contract";
+import type {
+  BodyOf,
+  Failure,
+  ParametersOf,
+  QueryOf,
+  ReplyOf,
+  RouteName,
+  Routes,
+  StreamEventOf,
+} from "@alidade/web/contract";
 import { EventSourceParserStream } from "eventsource-parser/stream";
 
 import { type Query, withQuery } from "../ui/address.js";
@@ -17,6 +26,11 @@ export type Request<E extends Endpoint> = ParametersOf<Names[E]> & {
   /** In place of the one that is signed in. */
   bearer?: string;
 };
+
+export const LARGEST_PAGE = 500;
+
+/** Stands in for a token that the server no longer takes, so that the sign-in page can say so. */
+export const REFUSED_TOKEN = "";
 
 export class ApiError extends Error {
   constructor(
@@ -43,16 +57,19 @@ export async function send<E extends Endpoint>(endpoint: E, request: Request<E>)
   const [method = "", template = ""] = endpoint.split(" ");
   const path = template.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent((request as Query)[name] ?? ""));
   const headers = { authorization: `Bearer ${bearer}`, ...(body && { "content-type": "application/json" }) };
-  const response = await fetch(withQuery(`/api${path}`, query), { method, headers, signal, keepalive, body: JSON.stringify(body) }).catch((error: unknown) => {
+  const response = await fetch(withQuery(`/api${path}`, query), {
+    method,
+    headers,
+    signal,
+    keepalive,
+    body: JSON.stringify(body),
+  }).catch((error: unknown) => {
     throw signal?.aborted ? error : new ApiError(0, "The server does not answer. Is alidade serve still running?");
   });
   if (response.ok) return response;
   if (response.status === 401 && bearer === readStored("token")) store("token", REFUSED_TOKEN);
   throw await failureOf(response);
 }
-
-/** Stands in for a token that the server no longer takes, so that the sign-in page can say so. */
-export const REFUSED_TOKEN = "";
 
 export async function call<E extends Endpoint>(endpoint: E, request: Request<E>): Promise<Reply<E>> {
   const response = await send(endpoint, request);
@@ -71,5 +88,3 @@ export async function stream<E extends Endpoint>(
     .pipeThrough(new EventSourceParserStream())
     .pipeTo(new WritableStream({ write: ({ data }) => onEvent(JSON.parse(data) as StreamEventOf<Names[E]>) }));
 }
-
-export const LARGEST_PAGE = 500;

@@ -6,21 +6,25 @@ import { ApiError, call, type Endpoint, type Reply, type Request } from "./clien
 
 const RETRIES = 2;
 
-function isPassing(error: Error): boolean {
+function isTransient(error: Error): boolean {
   return error instanceof ApiError && (error.status === 0 || error.status === 429 || error.status >= 500);
 }
 
 export function createQueries(): QueryClient {
-const queries: QueryClient = new QueryClient({
-  defaultOptions: {
-    // A server on this machine answers when the browser is offline.
-    queries: { networkMode: "always", staleTime: 2000, retry: (count, error) => count < RETRIES && isPassing(error) },
-    mutations: { networkMode: "always" },
-  },
-  // Any change may show anywhere, and reading again what is in view costs little.
-  mutationCache: new MutationCache({ onSuccess: () => void queries.invalidateQueries() }),
-});
-return queries;
+  const queries: QueryClient = new QueryClient({
+    defaultOptions: {
+      // A server on this machine answers when the browser is offline.
+      queries: {
+        networkMode: "always",
+        staleTime: 2000,
+        retry: (count, error) => count < RETRIES && isTransient(error),
+      },
+      mutations: { networkMode: "always" },
+    },
+    // Any change may show anywhere, and reading again what is in view costs little.
+    mutationCache: new MutationCache({ onSuccess: () => void queries.invalidateQueries() }),
+  });
+  return queries;
 }
 
 type Options<E extends Endpoint> = UseQueryOptions<Reply<E>>;
@@ -30,7 +34,11 @@ export function queryOf<E extends Endpoint>(endpoint: E, request: Request<E>): O
   return { queryKey: [request, endpoint], queryFn: ({ signal }) => call(endpoint, { ...request, signal }) };
 }
 
-export function useApi<E extends Endpoint>(endpoint: E, request: Request<E>, options?: Partial<Options<E>>): UseQueryResult<Reply<E>> {
+export function useApi<E extends Endpoint>(
+  endpoint: E,
+  request: Request<E>,
+  options?: Partial<Options<E>>,
+): UseQueryResult<Reply<E>> {
   return useQuery({ ...queryOf(endpoint, request), ...options });
 }
 

@@ -21,6 +21,7 @@ function Cell({ standing: { run, agent, categories }, category }: { standing: St
 
 export function CategoryGrid({ standings }: { standings: Standing[] }): ReactNode {
   const categories = [...new Set(standings.flatMap((each) => each.categories.map(({ name }) => name)))].sort();
+  if (categories.length === 0) return null;
   return (
     <Card title="Success by category" aside="columns are ranks" className="category-grid">
       <DataTable

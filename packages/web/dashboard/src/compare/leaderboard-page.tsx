@@ -28,7 +28,10 @@ function columnsOf([leader]: Standing[]): Column<Standing>[] {
             <b>{name}</b>
           </Link>
           <div className="muted small">
-            <Link href={`/runs/${run.id}`}><code>{run.id}</code></Link> {run.header.mode !== "live" && run.header.mode}
+            <Link href={`/runs/${run.id}`}>
+              <code>{run.id}</code>
+            </Link>{" "}
+            {run.header.mode !== "live" && run.header.mode}
           </div>
         </>
       ),
@@ -37,15 +40,28 @@ function columnsOf([leader]: Standing[]): Column<Standing>[] {
     { title: "", className: "score-cell", cell: (score) => <ErrorBar score={score} /> },
     { title: "95% interval", className: "number muted wide-only", cell: ({ interval }) => formatInterval(interval) },
     { title: "Tasks", className: "number wide-only", cell: ({ tasks }) => formatCount(tasks) },
-    { title: "Errored", className: "number wide-only", cell: ({ errored }) => <span className={errored > 0 ? "toned errored" : "muted"}>{formatCount(errored)}</span> },
+    {
+      title: "Errored",
+      className: "number wide-only",
+      cell: ({ errored }) => <span className={errored > 0 ? "toned errored" : "muted"}>{formatCount(errored)}</span>,
+    },
     { title: "Time per trial", className: "number wide-only", cell: ({ meanMs }) => formatDuration(meanMs) },
-    { title: "Cost per trial", className: "number wide-only", cell: ({ cost, trials }) => formatCost(cost === null ? null : cost / trials) },
+    {
+      title: "Cost per trial",
+      className: "number wide-only",
+      cell: ({ cost, trials }) => formatCost(cost === null ? null : cost / trials),
+    },
     {
       title: "",
       className: "number wide-only",
-      cell: ({ run, agent }, index) =>
-        index > 0 && (
-          <Link className="link" href={withQuery("/compare", { a: run.id, agentA: agent, b: leader?.run.id, agentB: leader?.agent })}>
+      cell: ({ run, agent, isComparable }, index) =>
+        index > 0 &&
+        isComparable &&
+        leader?.isComparable && (
+          <Link
+            className="link"
+            href={withQuery("/compare", { a: run.id, agentA: agent, b: leader.run.id, agentB: leader.agent })}
+          >
             Against #1
           </Link>
         ),
@@ -68,7 +84,9 @@ function Ranking({ suite, isLatestOnly }: { suite: Suite; isLatestOnly: boolean 
       <Failure error={summaries.find(({ error }) => error)?.error} />
       {wanted.length > runs.length && <Notice>Only the newest {MOST_RUNS} runs are ranked.</Notice>}
       {standings.some(({ tasks }) => tasks !== standings[0]?.tasks) && (
-        <Notice tone="warning">These runs had different numbers of tasks. Compare two of them to use only the tasks that both had.</Notice>
+        <Notice tone="warning">
+          These runs had different numbers of tasks. Compare two of them to use only the tasks that both had.
+        </Notice>
       )}
       <div className="card">
         <DataTable rows={standings} columns={columnsOf(standings)} />
@@ -95,8 +113,19 @@ export function LeaderboardPage(): ReactNode {
       <PageHead title="Leaderboard" facts={["Agents and models over the finished runs of a benchmark"]}>
         {suites.length > 0 && (
           <>
-            <Picker label="Benchmark" value={key ?? suite?.key} options={suites.map((each) => ({ value: each.key, label: each.label }))} onChange={(value) => change({ suite: value })} />
-            <Segments label="Runs" none="Latest of each" value={scope} options={[{ value: "all", label: "Every run" }]} onChange={(value) => change({ runs: value })} />
+            <Picker
+              label="Benchmark"
+              value={key ?? suite?.key}
+              options={suites.map((each) => ({ value: each.key, label: each.label }))}
+              onChange={(value) => change({ suite: value })}
+            />
+            <Segments
+              label="Runs"
+              none="Latest of each"
+              value={scope}
+              options={[{ value: "all", label: "Every run" }]}
+              onChange={(value) => change({ runs: value })}
+            />
           </>
         )}
       </PageHead>
@@ -107,7 +136,8 @@ export function LeaderboardPage(): ReactNode {
           ) : (
             <div className="card">
               <Empty icon={Trophy} title="Nothing to rank yet">
-                Finish a run, and its agents show here. Give <code>--model</code> several times to rank models in one run.
+                Finish a run, and its agents show here. Give <code>--model</code> several times to rank models in one
+                run.
               </Empty>
             </div>
           )

@@ -10,10 +10,17 @@ export interface Suite {
   runs: Run[];
 }
 
+interface Result {
+  run: Run;
+  summary: Summary;
+}
+
 export interface Standing extends AgentScore {
   run: Run;
-  agent: string;
-  models: string[];
+  /** Undefined for a model that stands for several agents. */
+  agent: string | undefined;
+  /** It is one agent or a whole run, as a comparison's side must be. */
+  isComparable: boolean;
 }
 
 /** A run that ended early has scored only some tasks, so it is not ranked. */
@@ -23,14 +30,19 @@ export function suitesOf(runs: readonly Run[]): Suite[] {
     const { project, benchmarks, invocation } = run.header;
     const labelWith = (title: string): string =>
       `${project ? `${project}: ` : ""}${title}${invocation.tasks?.length ? ` (${invocation.tasks.join(", ")})` : ""}`;
-    const key = labelWith(benchmarks.map(({ name }) => name).sort().join(", "));
+    const key = labelWith(
+      benchmarks
+        .map(({ name }) => name)
+        .sort()
+        .join(", "),
+    );
     if (!suites.has(key)) suites.set(key, { key, label: labelWith(titleOf(run)), runs: [] });
     suites.get(key)?.runs.push(run);
   }
   return [...suites.values()];
 }
 
-export function entrantOf({ name, models }: Run["header"]["agents"][number]): string {
+function entrantOf({ name, models }: Run["header"]["agents"][number]): string {
   return [name.replace(/@.*/, ""), ...models].join(" · ");
 }
 
@@ -44,14 +56,29 @@ export function latestRuns(runs: readonly Run[]): Run[] {
   });
 }
 
+function standingsIn({ run, summary }: Result): Standing[] {
+  const { leaderboard, agents, overall, categories } = summary;
+  if (leaderboard.length === 0 && agents.length > 1) {
+    const name = [...new Set(run.header.agents.flatMap(({ models }) => models))].join(" · ");
+    return [{ ...overall, name, categories, run, agent: undefined, isComparable: true }];
+  }
+  return (leaderboard.length > 0 ? leaderboard : agents).map((score) => {
+    const agent = run.header.agents.find(({ name }) => name === score.name);
+    const own = agents.find(({ name }) => name === score.name)?.categories ?? [];
+    return {
+      ...score,
+      name: agent ? entrantOf(agent) : score.name,
+      categories: own,
+      run,
+      agent: agent?.name,
+      isComparable: agent !== undefined,
+    };
+  });
+}
+
 /** Best first. `results` come newest first. */
-export function standingsOf(results: readonly { run: Run; summary: Summary }[], isLatestOnly: boolean): Standing[] {
-  const all = results.flatMap(({ run, summary }) =>
-    summary.agents.map((score) => {
-      const models = run.header.agents.find(({ name }) => name === score.name)?.models ?? [];
-      return { ...score, run, agent: score.name, models, name: entrantOf({ name: score.name, models }) };
-    }),
-  );
+export function standingsOf(results: readonly Result[], isLatestOnly: boolean): Standing[] {
+  const all = results.flatMap(standingsIn);
   const isLatest = ({ name, run }: Standing): boolean => all.find((other) => other.name === name)?.run === run;
   return all
     .filter((standing) => !isLatestOnly || isLatest(standing))

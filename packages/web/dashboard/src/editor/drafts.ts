@@ -4,7 +4,7 @@ import { useUser } from "../api/queries.js";
 import { readStored, store, useStored } from "../ui/stored.js";
 import type { Folder } from "./folder.js";
 
-export interface Draft {
+interface Draft {
   text: string;
   /** The hash of the saved file that it began from. */
   replaces: string | undefined;

@@ -5,7 +5,7 @@ import { type ReactNode, useMemo } from "react";
 import { BOX_HEADING, layOut, type Layout, type PlacedShape, type Point } from "./graph-layout.js";
 
 /** Below this, labels cannot be read, so a wider graph scrolls. */
-const SMALLEST_SCALE = 0.7;
+const SMALLEST_SCALE = 0.8;
 const BEND_RADIUS = 24;
 
 type Reveal = (location: Location) => void;

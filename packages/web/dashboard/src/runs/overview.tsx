@@ -12,12 +12,12 @@ import { Figures, ReportTable } from "../ui/layout.js";
 import { Empty, Loaded } from "../ui/states.js";
 
 function Scores({ summary }: { summary: RunSummary }): ReactNode {
-  const { run, categories, agents, benchmarks } = summary;
+  const { run, categories, agents, leaderboard, benchmarks } = summary;
   const chart = (field: string, scores: RunSummary["categories"]): ReactNode => (
     <BarChart
       title={`Success by ${field}`}
       scores={scores}
-      hrefOf={(name) => withQuery(`/runs/${run.id}/trials`, { [field]: name })}
+      hrefOf={(name) => withQuery(`/runs/${run.id}/trials`, field === "model" ? {} : { [field]: name })}
     />
   );
   return (
@@ -25,7 +25,8 @@ function Scores({ summary }: { summary: RunSummary }): ReactNode {
       <Figures figures={figuresOf(summary)} />
       <div className="columns">
         <div className="stack spread">
-          {agents.length > 1 && chart("agent", agents)}
+          {leaderboard.length > 0 &&
+            chart(agents.some(({ name }) => name === leaderboard[0]?.name) ? "agent" : "model", leaderboard)}
           {benchmarks.length > 1 && chart("benchmark", benchmarks)}
           {chart("category", categories)}
         </div>

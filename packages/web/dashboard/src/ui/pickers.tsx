@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 
-export interface Option {
+interface Option {
   value: string | undefined;
   label: string;
 }
@@ -30,7 +30,9 @@ export function Picker(props: PickerProps): ReactNode {
       onChange={({ target }) => props.onChange(choices[target.selectedIndex]?.value)}
     >
       {choices.map(({ label }, index) => (
-        <option key={index} value={index}>{label}</option>
+        <option key={index} value={index}>
+          {label}
+        </option>
       ))}
     </select>
   );
@@ -40,7 +42,12 @@ export function Segments(props: PickerProps): ReactNode {
   return (
     <div className="segments" role="group" aria-label={props.label}>
       {choicesOf(props).map(({ value, label }, index) => (
-        <button key={index} className="plain" aria-pressed={value === props.value} onClick={() => props.onChange(value)}>
+        <button
+          key={index}
+          className="plain"
+          aria-pressed={value === props.value}
+          onClick={() => props.onChange(value)}
+        >
           {label}
         </button>
       ))}
