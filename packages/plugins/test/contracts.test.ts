@@ -61,7 +61,10 @@ const tests = contractTests(builtins, {
     echo: { calls: [{ tool: "echo_tool", arguments: { text: "hello" }, result: "hello" }] },
     weather: {},
   },
+  prepares: { command: { args: { command: ["sh", "-c", 'echo "NAME=value" >> "$ALIDADE_VARIABLES"'] } } },
+  cleanups: { command: { args: { command: ["true"] } } },
   ops: {
+    command: { op_args: { command: ["grep", "-q", "Paris"], fail_codes: [1] }, pass: ["Paris"], fail: ["Lyon"] },
     judge: {
       value: "Paris",
       pass: ["The city of light"],
