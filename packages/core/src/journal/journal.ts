@@ -74,7 +74,9 @@ export class Journal {
   }
 
   #add<Event extends JournalEvent>(event: Event): Event {
-    const redacted = this.options.redactor.record(event);
+    const { redactor } = this.options;
+    const isReadBack = event.trial !== undefined || event.type === "toolset";
+    const redacted = isReadBack ? redactor.restorable(event) : redactor.record(event);
     if (this.options.store) this.#group.push(redacted);
     return redacted;
   }

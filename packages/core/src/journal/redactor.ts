@@ -4,6 +4,9 @@ const SHORTEST_SECRET = 4;
 const WORD = /^(?:\p{L}{1,11}|\d{1,11})$/u;
 const PLACEHOLDER = /\[secret:([^\]\s]+)\]/g;
 
+/** With backslashes, it is text that only looked like a placeholder. */
+const PLACEHOLDER_OR_LIKE = /\[secret(\\*):([^\]\s]+)\]/g;
+
 /** Our own vocabulary and identifiers. Readers depend on them, so they stay whatever a password happens to be. */
 const STRUCTURAL = new Set(
   `type role status stop code kind finish format mode refused path trial id callId key hash toolset tools mediaType
@@ -87,17 +90,35 @@ export class Redactor {
   };
 
   readonly restoreText = (text: string): string =>
-    !this.isOneWay && text.includes("[secret:")
-      ? text.replace(PLACEHOLDER, (whole, name: string) => this.#values.get(name) ?? whole)
+    text.includes("[secret")
+      ? text.replace(PLACEHOLDER_OR_LIKE, (whole, escapes: string, name: string) => {
+          if (escapes) return `[secret${escapes.slice(1)}:${name}]`;
+          return this.isOneWay ? whole : (this.#values.get(name) ?? whole);
+        })
       : text;
+
+  /** A model or a web page could otherwise write a placeholder, and be given its secret on a resume. */
+  readonly #restorableText = (text: string): string =>
+    this.text(
+      text.includes("[secret")
+        ? text.replace(PLACEHOLDER_OR_LIKE, (whole, escapes: string, name: string) =>
+            escapes || this.#values.has(name) ? `[secret\\${escapes}:${name}]` : whole,
+          )
+        : text,
+    );
 
   /** For our own records: events, results and messages. */
   record<T>(record: T): T {
     return this.#names.size === 0 ? record : mapStrings(record, this.text, false);
   }
 
+  /** For what `restore` will be given, which then returns exactly this. Apply it once. */
+  restorable<T>(record: T): T {
+    return mapStrings(record, this.#restorableText, false);
+  }
+
   restore<T>(record: T): T {
-    return this.#names.size === 0 ? record : mapStrings(record, this.restoreText, false);
+    return mapStrings(record, this.restoreText, false);
   }
 
   /** Passes on streamed text, holding back any ending that may be the start of a secret. */

@@ -18,6 +18,19 @@ it("hides a secret anywhere in a text, and restores the text exactly", () => {
   );
 });
 
+it("never restores a secret where someone only wrote its placeholder", () => {
+  const redactor = new Redactor([["KEY", "sk-real-value"]]);
+  const piece = fc.constantFrom("[secret:KEY]", "[secret\\:KEY]", "[secret:OTHER]", "sk-real-value", " ", "x");
+  fc.assert(
+    fc.property(fc.array(piece), (pieces) => {
+      const stored = redactor.restorable({ text: pieces.join("") });
+      expect(stored.text).not.toContain("sk-real-value");
+      expect(redactor.restore(stored).text).toBe(pieces.join(""));
+    }),
+    SEED,
+  );
+});
+
 it("hides a secret in a stream, wherever the pieces are cut", () => {
   fc.assert(
     fc.property(secret, fc.integer({ min: 1, max: 9 }), (value, size) => {

@@ -38,7 +38,13 @@ export class ServerProcess extends GuardedProcess {
   }
 
   write(message: object): void {
-    this.child.stdin?.write(`${stringifyJson(message)}\n`);
+    const { stdin } = this.child;
+    // Messages of one turn of the event loop share a system call.
+    if (stdin?.writableCorked === 0) {
+      stdin.cork();
+      setImmediate(() => stdin.uncork());
+    }
+    stdin?.write(`${stringifyJson(message)}\n`);
   }
 
   private receive(line: string): void {
