@@ -16,7 +16,10 @@ test("a project is edited with live diagnostics, saved, released and run", async
   await submit(page, "New project", "Create", { Name: "sums" });
   await textOf(page.getByRole("main")).toContain("Compiles 1 task");
 
-  await append(page, "---\nkind: workflow\nspec: { name: relay, type: chain, config: { agents: [assistant, asistant] } }");
+  await append(
+    page,
+    "---\nkind: workflow\nspec: { name: relay, type: chain, config: { agents: [assistant, asistant] } }",
+  );
   await textOf(page.getByRole("list", { name: "Problems" })).toMatch(/asistant.*assistant.*benchmark\.yaml:27:/);
   await textOf(page.locator(".cm-lintRange-error")).toBe("asistant");
   expect(await button(page, "Run").isDisabled()).toBe(true);
@@ -33,11 +36,15 @@ test("a project is edited with live diagnostics, saved, released and run", async
   await submit(page, "Tag a release", "Tag", { Tag: "v1" });
   await link(page, "Editor").click();
   await button(page, "Upload files").click();
-  const task = 'question: What is 17 times 24?\r\nevaluators: [{ func: json -> get(product), op: "=", value: 408 }]\r\n';
-  await page.getByRole("dialog").getByLabel("Files", { exact: true }).setInputFiles({ name: "more.yaml", mimeType: "text/yaml", buffer: Buffer.from(task) });
+  const task =
+    'question: What is 17 times 24?\r\nevaluators: [{ func: json -> get(product), op: "=", value: 408 }]\r\n';
+  await page
+    .getByRole("dialog")
+    .getByLabel("Files", { exact: true })
+    .setInputFiles({ name: "more.yaml", mimeType: "text/yaml", buffer: Buffer.from(task) });
   await page.getByLabel("Into the folder").fill("tasks");
   await button(page, "Upload").click();
-  await textOf(page.getByRole("main")).toContain("Compiles 2 tasks");
+  await textOf(page.getByRole("main")).toContain("Compiles benchmark.yaml, 2 tasks");
   await button(page, "Saved").waitFor();
   await submit(page, "Run", "Start");
   await textOf(card(page, "Run")).toMatch(/^finished .*50% 2 \/ 2$/);
@@ -49,7 +56,7 @@ test("a project is edited with live diagnostics, saved, released and run", async
   await textOf(card(page, "Run")).toMatch(/^finished .*100% 1 \/ 1$/);
 });
 
-test("a save never silently overwrites someone else's, and edits can be discarded", async () => {
+test("a save never silently overwrites someone else's, edits can be discarded, and a new spec is checked unsaved", async () => {
   const { page, link: signIn, origin } = await openDashboard();
   await link(page, "Specs").click();
   await submit(page, "New project", "Create", { Name: "sums" });
@@ -66,6 +73,11 @@ test("a save never silently overwrites someone else's, and edits can be discarde
   await textOf(editorOf(page)).toContain("# mine");
   await submit(page, "Discard the edits", "Discard");
   await textOf(editorOf(page)).toMatch(/# theirs$/);
+
+  await submit(page, "New file", "Create", { Path: "second.yaml" });
+  await textOf(page.getByRole("main")).toContain("Compiles benchmark.yaml");
+  await append(page, "kind: llm\nspec: { name: model, type: scriptd }");
+  await textOf(page.getByRole("main")).toContain("1 error in second.yaml");
 });
 
 test("a run is followed live, cancelled and resumed", async () => {

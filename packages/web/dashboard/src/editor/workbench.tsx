@@ -15,12 +15,15 @@ import { GraphPane } from "./graph-pane.js";
 import { Problems } from "./problems.js";
 import { RunStrip, StartRun } from "./start-run.js";
 
+/** The server tells a file's kind only once it is saved. */
+const BEGUN_SPEC = /^kind:/m;
+
 interface WorkbenchProps {
   folder: Folder;
   canWrite: boolean;
 }
 
-function Verdict({ source, checked, error }: Check): ReactNode {
+function Verdict({ source, checked, error, open }: Check & { open: string | undefined }): ReactNode {
   if (error) return <Failure error={error} />;
   if (!source) return <span className="muted">No file here is a spec yet.</span>;
   if (!checked) return <span className="muted">Checking…</span>;
@@ -35,7 +38,10 @@ function Verdict({ source, checked, error }: Check): ReactNode {
   return (
     <span className="verdict">
       <CircleCheck className="toned passed" /> <b>Compiles</b>{" "}
-      <span className="muted">{checked.benchmarks.length > 0 ? counted(tasks, "task") : "no benchmark"}</span>
+      <span className="muted">
+        {source.spec !== open && `${source.spec}, `}
+        {checked.benchmarks.length > 0 ? counted(tasks, "task") : "no benchmark"}
+      </span>
     </span>
   );
 }
@@ -54,7 +60,9 @@ function Panes({ folder, canWrite, saved }: WorkbenchProps & { saved: Listed[] }
   const editedPaths = Object.keys(drafts.texts).join("\n");
   const edited = useMemo(() => editedPaths.split("\n").filter(Boolean), [editedPaths]);
   const files = useMemo(() => withOrphans(saved, edited), [saved, edited]);
-  const specs = files.filter(({ kind }) => kind === "spec").map(({ path }) => path);
+  const specs = files
+    .filter(({ kind, path }) => kind === "spec" || (kind === "other" && BEGUN_SPEC.test(drafts.texts[path] ?? "")))
+    .map(({ path }) => path);
   const open = address.file ?? specs[0] ?? files[0]?.path;
   const spec = specs.find((path) => path === open) ?? specs.find((path) => path === address.spec) ?? specs[0];
   const check = useCheck(folder, spec);
@@ -104,7 +112,7 @@ function Panes({ folder, canWrite, saved }: WorkbenchProps & { saved: Listed[] }
       <div className="stack">
         <div className="card row launch">
           <div className="grow" role="status">
-            <Verdict {...check} />
+            <Verdict {...check} open={open} />
           </div>
           {canWrite && source && (
             <>
