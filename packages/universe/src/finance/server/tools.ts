@@ -1,9 +1,10 @@
 import { defineTool, type ToolDefinition, z } from "@alidade/core";
 
 import { day, utcDay } from "../../shared/days.js";
+import { askYahoo } from "../yahoo/ask.js";
 import { expiries, optionChain } from "../yahoo/options.js";
 import { type Bar, fullHistory, INTERVALS, priceHistory } from "../yahoo/prices.js";
-import { askYahoo, symbolOf, YAHOO } from "../yahoo/service.js";
+import { symbolOf, YAHOO } from "../yahoo/service.js";
 import { statements } from "../yahoo/statements.js";
 import { summary } from "../yahoo/summary.js";
 import { HOLDER_TABLES, row, rowsOf } from "./holder-tables.js";

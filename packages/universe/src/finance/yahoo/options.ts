@@ -2,7 +2,8 @@ import { z } from "@alidade/core";
 
 import { type Day, utcDay } from "../../shared/days.js";
 import type { Network } from "../../shared/http.js";
-import { askYahoo, NoData, symbolOf, YAHOO } from "./service.js";
+import { askYahoo } from "./ask.js";
+import { NoData, symbolOf, YAHOO } from "./service.js";
 
 const amount = z.number().nullable().default(null);
 const contract = z.object({

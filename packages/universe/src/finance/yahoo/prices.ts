@@ -2,7 +2,8 @@ import { z } from "@alidade/core";
 
 import { addDays, type Day } from "../../shared/days.js";
 import type { Network } from "../../shared/http.js";
-import { askYahoo, symbolOf, YAHOO } from "./service.js";
+import { askYahoo } from "./ask.js";
+import { symbolOf, YAHOO } from "./service.js";
 
 export const INTERVALS = ["1m", "2m", "5m", "15m", "30m", "60m", "90m", "1h", "1d", "5d", "1wk", "1mo", "3mo"] as const;
 

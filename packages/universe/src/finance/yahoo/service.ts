@@ -1,5 +1,4 @@
-import type { Network, Service } from "../../shared/http.js";
-import type { YahooRequest } from "./client.js";
+import type { Service } from "../../shared/http.js";
 
 export const YAHOO: Service = {
   name: "Yahoo Finance",
@@ -15,8 +14,4 @@ export function symbolOf(ticker: string): string {
   const symbol = ticker.trim().toUpperCase();
   if (!/^[\w^][\w.=&-]{0,31}$/.test(symbol)) throw new NoData(`${JSON.stringify(ticker)} is not a ticker.`);
   return encodeURIComponent(symbol);
-}
-
-export async function askYahoo<Reply>(network: Network, request: YahooRequest<Reply>): Promise<Reply> {
-  return (await import("./client.js")).request(network, request);
 }

@@ -2,7 +2,8 @@ import { z } from "@alidade/core";
 import { isRecord } from "@alidade/dsl";
 
 import type { Network } from "../../shared/http.js";
-import { askYahoo, NoData, symbolOf, YAHOO } from "./service.js";
+import { askYahoo } from "./ask.js";
+import { NoData, symbolOf, YAHOO } from "./service.js";
 
 /** Yahoo wraps some numbers as `{raw, fmt}`, and writes a missing one as `{}`. */
 function unwrapped(value: unknown): unknown {
