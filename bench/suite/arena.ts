@@ -1,11 +1,10 @@
 import { execFileSync } from "node:child_process";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 
 import { build } from "tsup";
 
 import { chainTasks } from "./chain.js";
 import type { Suite } from "./contestants.js";
-import { PEERS } from "./install.js";
 import { inRepository } from "./measure.js";
 import { type ModelServer, startModelServer } from "./model-server.js";
 
@@ -27,18 +26,23 @@ export function leaveTheNetwork(whileOnline: () => void): void {
   process.exit();
 }
 
-export async function openArena(): Promise<Arena> {
-  const outDir = join(PEERS, "server");
-  const entry = { "tool-server": inRepository("bench/suite/tool-server.ts") };
+/** Compiles a script, so that no loader is measured with it. Our packages resolve to their builds. */
+export async function compileScript(path: string): Promise<string> {
+  const outDir = inRepository(".cache/bench");
   await build({
-    entry,
+    entry: [inRepository(path)],
     outDir,
     format: "esm",
     target: "node20",
-    outExtension: () => ({ js: ".mjs" }),
+    external: [/^@alidade\//],
     config: false,
     silent: true,
   });
+  return join(outDir, `${basename(path, ".ts")}.js`);
+}
+
+export async function openArena(): Promise<Arena> {
+  const toolServer = await compileScript("bench/suite/tool-server.ts");
   const model = await startModelServer();
   return {
     model,
@@ -47,7 +51,7 @@ export async function openArena(): Promise<Arena> {
       modelUrl: model.url,
       server: {
         command: process.execPath,
-        args: [join(outDir, "tool-server.mjs"), String(resultBytes), String(extraTools)],
+        args: [toolServer, String(resultBytes), String(extraTools)],
       },
     }),
   };

@@ -25,10 +25,18 @@ export function modelVariables({ modelUrl }: Suite): Record<string, string> {
   };
 }
 
+export function specText(documents: object[]): string {
+  return documents.map((document) => JSON.stringify(document)).join("\n---\n");
+}
+
+export function allPassed(trials: number): (stdout: string) => void {
+  return (stdout) => equal((JSON.parse(stdout) as { summary: { passed: number } }).summary.passed, trials);
+}
+
 /** The spec, tasks and server list that both MCP-Universe and Alidade run. */
 export function specFiles(
   { tasks, server }: Suite,
-  llm = { type: "openai", config: { model_name: "gpt-4.1" } },
+  llm: object = { type: "openai", config: { model_name: "gpt-4.1" } },
 ): Record<string, unknown> {
   const taskFiles = tasks.map(({ question, answer }, index): [string, unknown] => [
     `tasks/${index}.json`,
@@ -41,7 +49,7 @@ export function specFiles(
     { kind: "benchmark", spec: { description: "Chains", agent: "agent", tasks: taskFiles.map(([name]) => name) } },
   ];
   return {
-    "bench.yaml": documents.map((document) => JSON.stringify(document)).join("\n---\n"),
+    "bench.yaml": specText(documents),
     "server_list.json": { chain: { stdio: server } },
     ...Object.fromEntries(taskFiles),
   };
@@ -53,8 +61,7 @@ export const alidade =
     ...alidadeJob("run", "bench.yaml", "--servers", "server_list.json", "--json", ...flags),
     files: specFiles(suite),
     env: modelVariables(suite),
-    verify: (stdout) =>
-      equal((JSON.parse(stdout) as { summary: { passed: number } }).summary.passed, suite.tasks.length),
+    verify: allPassed(suite.tasks.length),
   });
 
 function reportingPeer(

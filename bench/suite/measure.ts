@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -14,6 +14,8 @@ export interface Job {
   /** Written to a fresh working folder first. Values other than text become JSON. */
   files?: Record<string, unknown>;
   env?: Record<string, string>;
+  /** Talks to the process until it exits, in place of reading its output. */
+  drive?(child: ChildProcessWithoutNullStreams, folder: string): Promise<string>;
   /** Throws unless the output shows that the work was really done. */
   verify?(stdout: string, folder: string): void;
 }
@@ -53,10 +55,10 @@ export async function measureIn(folder: string, job: Job): Promise<Measurement> 
   const child = spawn(job.command, job.args, {
     cwd: folder,
     env: { PATH, HOME, ...job.env },
-    stdio: ["ignore", "pipe", "pipe"],
   });
+  if (!job.drive) child.stdin.end();
   const [stdout, stderr, [status]] = await Promise.all([
-    text(child.stdout),
+    job.drive?.(child, folder) ?? text(child.stdout),
     text(child.stderr),
     once(child, "close") as Promise<[number]>,
   ]);

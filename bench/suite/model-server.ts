@@ -23,7 +23,7 @@ function moveFor(body: string): Move {
   return { text: JSON.stringify({ thought: "Done.", answer: key }) };
 }
 
-/** A loopback model for Chat Completions, Anthropic's Messages and Gemini. */
+/** A loopback model for Chat Completions, Responses, Anthropic's Messages and Gemini. */
 export async function startModelServer(): Promise<ModelServer> {
   const server = createServer({ keepAliveTimeout: 60_000 }, (request, response) => {
     void text(request).then(async (body) => {

@@ -32,6 +32,21 @@ const chat: Wire = (move, isStreamed) => {
     : { ...base, object: "chat.completion", choices: [{ ...choice, message }] };
 };
 
+const responses: Wire = (move, isStreamed) => {
+  const item =
+    "tool" in move
+      ? { type: "function_call", call_id: move.id, name: move.tool, arguments: JSON.stringify({ key: move.key }) }
+      : { type: "message", role: "assistant", content: [{ type: "output_text", text: move.text, annotations: [] }] };
+  const usage = { input_tokens: 100, output_tokens: 20 };
+  const response = { id: "resp_1", object: "response", status: "completed", output: [item], usage };
+  if (!isStreamed) return response;
+  return [
+    ...("text" in move ? [{ type: "response.output_text.delta", delta: move.text }] : []),
+    { type: "response.output_item.done", output_index: 0, item },
+    { type: "response.completed", response },
+  ];
+};
+
 const anthropic: Wire = (move, isStreamed) => {
   const isCall = "tool" in move;
   const block = isCall
@@ -64,5 +79,6 @@ const gemini: Wire = (move, isStreamed) => {
 };
 
 export function wireFor(url: string): Wire {
+  if (url.endsWith("/responses")) return responses;
   return url.includes("/messages") ? anthropic : /generateContent/i.test(url) ? gemini : chat;
 }

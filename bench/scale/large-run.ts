@@ -1,0 +1,58 @@
+import { REPORT_FORMATS } from "@alidade/core/reports";
+
+import type { Arena } from "../suite/arena.js";
+import { allPassed, specText } from "../suite/contestants.js";
+import { alidadeJob, type Job, nodeJob } from "../suite/measure.js";
+import {
+  agentDocuments,
+  type Case,
+  jsonLines,
+  passingJob,
+  type Scenario,
+  scriptedLlm,
+  taskExpecting,
+  times,
+} from "./scenario.js";
+
+const ATTEMPTS = 10;
+const RUN = "`run`";
+const RECORD = "`run --resume --record`";
+
+/** A run of one tool call and an answer for each trial, and then all that reads it. `library` is library.ts, compiled. */
+export function largeRunScenario(arena: Arena, library: string): Scenario {
+  const llm = scriptedLlm({ call: "lookup", arguments: { key: "first" } }, { text: "Done" });
+  const reading = (name: string, job: Job): Case => ({ name, job, needs: [RUN] });
+  return {
+    size: 10_000,
+    unit: "trials",
+    at(trials) {
+      const tasks = times(trials / ATTEMPTS, (index) =>
+        taskExpecting({ question: `Question ${index}`, answer: "Done" }),
+      );
+      const run = (...flags: string[]): Job =>
+        passingJob(trials, "run", "bench.yaml", "--repeat", String(ATTEMPTS), ...flags);
+      return {
+        files: { "bench.yaml": specText(agentDocuments(llm, arena.suite(0).server)), "tasks.jsonl": jsonLines(tasks) },
+        cases: [
+          { name: RUN, job: run() },
+          reading("`run --resume`, with nothing left", run("--resume", "last")),
+          reading(RECORD, run("--resume", "last", "--record", "recording.jsonl")),
+          reading("`show`", alidadeJob("show", "last")),
+          reading("`show` of one task", alidadeJob("show", "last", "tasks.jsonl#7")),
+          reading("`compare`", alidadeJob("compare", "last", "last")),
+          ...REPORT_FORMATS.map((format) =>
+            reading(`\`report\`, ${format}`, alidadeJob("report", "last", "--format", format)),
+          ),
+          reading("Library: last page, filter and search", nodeJob(library, "query")),
+          reading("`rescore`", passingJob(trials, "rescore", "last")),
+          { name: "`run --replay`", job: run("--replay", "recording.jsonl"), needs: [RUN, RECORD] },
+          {
+            name: "Library: `stream`",
+            job: { ...nodeJob(library, "stream", String(ATTEMPTS)), verify: allPassed(trials) },
+          },
+          reading("Library: `deleteRun`", nodeJob(library, "delete")),
+        ],
+      };
+    },
+  };
+}
