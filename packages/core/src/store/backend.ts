@@ -22,6 +22,8 @@ export interface Backend {
   /** Gives the function that ends the claim, or undefined when another has it. */
   claim(runId: string): Promise<(() => Promise<void>) | undefined>;
   isClaimed(runId: string): Promise<boolean>;
+  /** Runs a query for the next few rows of an index, so that it reads no more than those. */
+  walkIndex<T>(query: (database: Database) => Promise<T>): Promise<T>;
   /** Gives the space of deleted rows back. */
   reclaim(): Promise<void>;
 }

@@ -41,6 +41,12 @@ export function postgresBackend(url: string): Backend {
       const free = sql`select 1 where pg_try_advisory_xact_lock_shared(hashtextextended(${runId}, 0))`;
       return (await free.execute(database)).rows.length === 0;
     },
+    // Until a new run shows in its statistics, the planner would fetch and sort all the rest of it for each batch.
+    walkIndex: (query) =>
+      database.transaction().execute(async (transaction) => {
+        await sql`set local enable_bitmapscan = off; set local enable_seqscan = off`.execute(transaction);
+        return query(transaction);
+      }),
     // Autovacuum does it.
     reclaim: () => Promise.resolve(),
   };

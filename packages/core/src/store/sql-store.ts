@@ -179,7 +179,7 @@ export class SqlStore implements Store {
       // SQLite answers at once, so a long read would otherwise keep timers, signals and other requests waiting.
       await setImmediate();
       const last = batch.at(-1);
-      batch = (await this.#read((database) => next(database, last))) ?? [];
+      batch = (await this.#read(() => this.backend.walkIndex((database) => next(database, last)))) ?? [];
       yield* batch;
     } while (batch.length === BATCH_SIZE);
   }

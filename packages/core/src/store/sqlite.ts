@@ -45,6 +45,7 @@ export function sqliteBackend(location: string): Backend {
     },
     // Every transaction already holds the file's only write lock.
     lockSchema: () => Promise.resolve(),
+    walkIndex: (query) => query(database),
     reclaim: () => database.connection().execute(() => driver.vacuum()),
   };
 }
