@@ -13,9 +13,19 @@ const hotels = {
 };
 
 export const examples: Record<string, Fields> = {
-  "Filter a list": { ...hotels, func: "json -> get(hotels) -> where(get(rating) >= 4.5) -> map(get(name))", op: "set_equals", value: '["Cedar", "Aurora"]' },
+  "Filter a list": {
+    ...hotels,
+    func: "json -> get(hotels) -> where(get(rating) >= 4.5) -> map(get(name))",
+    op: "set_equals",
+    value: '["Cedar", "Aurora"]',
+  },
   "A wrong answer": { ...hotels, func: "json -> get(hotels) -> foreach -> get(rating)", op: ">=", value: "4" },
   "Two mistakes": { ...hotels, func: "json -> get(hotles) -> len -> foreach", op: "=", value: "3" },
   "Tool order": { ...hotels, func: "calls -> map(get(tool))", op: "in_order", value: '["search", "details"]' },
-  "A host's own step": { ...hotels, func: "json -> get(hotels)[0] -> get(site) -> hostname", op: "matches", value: '"^aurora"' },
+  "A host's own step": {
+    ...hotels,
+    func: "json -> get(hotels)[0] -> get(site) -> hostname",
+    op: "matches",
+    value: '"^aurora"',
+  },
 };

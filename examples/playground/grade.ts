@@ -1,6 +1,22 @@
 import {
-  analyze, analyzePipeline, type CallRecord, compile, compileCheck, formatDiagnostic, formatType, type FunctionDefinition,
-  hasType, isDiagnosticError, isStepError, parseJson, stringifyJson, type Type, typeOfSample, types, UnsuitableValue, type Value,
+  analyze,
+  analyzePipeline,
+  type CallRecord,
+  compile,
+  compileCheck,
+  formatDiagnostic,
+  formatType,
+  type FunctionDefinition,
+  hasType,
+  isDiagnosticError,
+  isStepError,
+  parseJson,
+  stringifyJson,
+  type Type,
+  typeOfSample,
+  types,
+  UnsuitableValue,
+  type Value,
 } from "@alidade/dsl";
 
 /** The text of the page's fields. */
@@ -48,16 +64,26 @@ export async function grade(fields: Fields): Promise<Results> {
   const results: Results = { status: "invalid", reason: "", problems: "", values: "" };
   try {
     const { func, op, answer } = fields;
-    const check = { func, op, value: readField("The expected value", fields.value), op_args: readField("The op arguments", fields.op_args) };
+    const check = {
+      func,
+      op,
+      value: readField("The expected value", fields.value),
+      op_args: readField("The op arguments", fields.op_args),
+    };
     const calls = readField("The tool calls", fields.calls) ?? [];
     if (!hasType(calls, types.list(types.record()))) throw new SyntaxError("The tool calls must be a list of records.");
     const trial = { calls: calls as CallRecord[] };
     const input = typeOfAnswer(fields);
 
-    results.problems = analyze(check, { functions, answer: input }).map((problem) => formatDiagnostic(problem, func)).join("\n\n");
+    results.problems = analyze(check, { functions, answer: input })
+      .map((problem) => formatDiagnostic(problem, func))
+      .join("\n\n");
     const { status, reason } = await compileCheck(check, { functions, answer: input })(answer, trial);
     Object.assign(results, { status, reason });
-    results.values = compile(func, { functions }).run(answer, trial).map((value) => stringifyJson(value, 2)).join("\n");
+    results.values = compile(func, { functions })
+      .run(answer, trial)
+      .map((value) => stringifyJson(value, 2))
+      .join("\n");
   } catch (error) {
     // Diagnostics and a step's failure are already among the results.
     if (!isDiagnosticError(error) && !isStepError(error)) results.reason = (error as Error).message;

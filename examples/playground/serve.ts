@@ -31,7 +31,10 @@ const [policy] = /default-src[^"]+/.exec(readFileSync(beside("index.html"), "utf
 const server = createServer(({ url }, response) => {
   const path = url === "/" ? "/index.html" : url!;
   if (!files.has(path)) return void response.writeHead(404).end();
-  response.writeHead(200, { "content-type": `${MEDIA_TYPES[extname(path)]}; charset=utf-8`, "content-security-policy": policy });
+  response.writeHead(200, {
+    "content-type": `${MEDIA_TYPES[extname(path)]}; charset=utf-8`,
+    "content-security-policy": policy,
+  });
   response.end(files.get(path));
 });
 server.listen(Number(process.argv[2] ?? 0), "127.0.0.1", () => {

@@ -81,7 +81,8 @@ async function wire(runtime: Runtime, options: BackendOptions): Promise<Backend>
       },
     });
   return {
-    cwd, runtimeIn,
+    cwd,
+    runtimeIn,
     store,
     redactor,
     policy,

@@ -45,7 +45,10 @@ async function overHttp(
   interrupted: Promise<unknown>,
 ): Promise<void> {
   if (!wantsToken && !isLoopback(host)) {
-    throw invalidInput("usage", `--no-token would let anyone who reaches ${host} spend your keys. Use a loopback address.`);
+    throw invalidInput(
+      "usage",
+      `--no-token would let anyone who reaches ${host} spend your keys. Use a loopback address.`,
+    );
   }
   const chosen = env.ALIDADE_MCP_TOKEN?.trim();
   const token = wantsToken ? chosen || randomBytes(24).toString("base64url") : undefined;

@@ -10,7 +10,11 @@ export function declareLsp(program: Command): void {
   program
     .command("lsp")
     .description("serve diagnostics, completion, hover and definitions to an editor, over stdio")
-    .option("--trust <folder>", "load the plugins of specs under this folder, which runs their code; repeatable", repeated)
+    .option(
+      "--trust <folder>",
+      "load the plugins of specs under this folder, which runs their code; repeatable",
+      repeated,
+    )
     .addOption(serversOption())
     // Editors add these of their own accord.
     .addOption(new Option("--stdio").hideHelp())

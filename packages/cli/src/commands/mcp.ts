@@ -14,7 +14,8 @@ export interface McpFlags extends ServersFlag {
 }
 
 export function declareMcp(program: Command): void {
-  const forHttp = (flags: string, description: string): Option => new Option(flags, description).implies({ http: true });
+  const forHttp = (flags: string, description: string): Option =>
+    new Option(flags, description).implies({ http: true });
   program
     .command("mcp")
     .description("serve a spec's agents and workflows as MCP tools")

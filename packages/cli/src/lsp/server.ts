@@ -30,7 +30,10 @@ export function serveLanguage(connection: Connection, flags: LspFlags): void {
   });
 
   /** Gives nothing when the text changed during the analysis, since positions in it would be wrong. */
-  async function answer<T>(uri: string, reply: (analysis: EditAnalysis, document: TextDocument) => T): Promise<T | null> {
+  async function answer<T>(
+    uri: string,
+    reply: (analysis: EditAnalysis, document: TextDocument) => T,
+  ): Promise<T | null> {
     const document = documents.get(uri);
     const version = document?.version;
     try {

@@ -47,7 +47,10 @@ export function toCompletionItem(completion: Completion, document: TextDocument)
     label,
     kind: COMPLETION_KINDS[kind],
     sortText: `${isLikely ? 0 : 1}${label}`,
-    textEdit: { newText: text, range: { start: document.positionAt(range.start), end: document.positionAt(range.end) } },
+    textEdit: {
+      newText: text,
+      range: { start: document.positionAt(range.start), end: document.positionAt(range.end) },
+    },
     ...(detail && { detail }),
     ...(documentation && { documentation: toMarkdown(documentation) }),
   };
@@ -66,7 +69,9 @@ export function toQuickFixes(analysis: EditAnalysis, document: TextDocument, wit
       title: suggestion === "" ? "Remove it" : `Change to ${suggestion}`,
       kind: lsp.CodeActionKind.QuickFix,
       diagnostics: [toDiagnostic(diagnostic, analysis)],
-      edit: { changes: { [document.uri]: [{ range, newText: needsQuotes ? JSON.stringify(suggestion) : suggestion }] } },
+      edit: {
+        changes: { [document.uri]: [{ range, newText: needsQuotes ? JSON.stringify(suggestion) : suggestion }] },
+      },
     };
   });
 }

@@ -5,7 +5,10 @@ import type { ServerContext } from "@modelcontextprotocol/server";
 const HEARTBEAT_MS = 10_000;
 
 /** Tells a client that asked for progress about each model and tool call. Arguments and results are never sent. */
-export function reportProgress({ mcpReq }: ServerContext): { onEvent?: (event: RunEvent) => void; stop: () => Promise<unknown> } {
+export function reportProgress({ mcpReq }: ServerContext): {
+  onEvent?: (event: RunEvent) => void;
+  stop: () => Promise<unknown>;
+} {
   const progressToken = mcpReq._meta?.progressToken;
   if (progressToken === undefined) return { stop: () => Promise.resolve() };
   let progress = 0;

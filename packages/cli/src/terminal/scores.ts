@@ -1,5 +1,12 @@
 import { type NamedScore, type RunSummary, type Score, totalTokens } from "@alidade/core";
-import { counted, formatCost, formatCount, formatInterval, formatPercent, leaderboardByBenchmark } from "@alidade/core/reports";
+import {
+  counted,
+  formatCost,
+  formatCount,
+  formatInterval,
+  formatPercent,
+  leaderboardByBenchmark,
+} from "@alidade/core/reports";
 
 import { table } from "./layout.js";
 import type { Screen } from "./output.js";
@@ -15,7 +22,8 @@ export function headline({ overall, agents, run }: RunSummary, { paint }: Screen
   const counts = (["passed", "failed", "errored"] as const).map((status) =>
     overall[status] > 0 ? paintStatus(status, paint, `${overall[status]} ${status}`) : `0 ${status}`,
   );
-  const whole = trials < run.header.planned ? `the ${counted(trials, "trial")} so far` : `all ${counted(trials, "trial")}`;
+  const whole =
+    trials < run.header.planned ? `the ${counted(trials, "trial")} so far` : `all ${counted(trials, "trial")}`;
   const pooled = agents.length > 1 ? `, over ${agents.length} agents` : "";
   const facts: Fact[] = [
     ["Trials", counts.join(", ") + pooled],
@@ -57,10 +65,14 @@ export function breakdowns(summary: RunSummary, screen: Screen): string[][] {
       { title: "Cost", cell: ({ cost }) => formatCost(cost) },
     ]),
     crossed
-      ? table(crossed.rows.map((row) => row.map((cell) => oneLine(cell))), screen, {
-          header: crossed.columns.map((cell) => oneLine(cell)),
-          alignRight: leaderboard.map((_, index) => index + 1),
-        })
+      ? table(
+          crossed.rows.map((row) => row.map((cell) => oneLine(cell))),
+          screen,
+          {
+            header: crossed.columns.map((cell) => oneLine(cell)),
+            alignRight: leaderboard.map((_, index) => index + 1),
+          },
+        )
       : [],
   ];
 }

@@ -164,7 +164,9 @@ export function tablesOf(summary: RunSummary): Table[] {
     leaderboardByBenchmark(summary),
     benchmarks.length > 1 && scoreTable("By benchmark", "Benchmark", benchmarks),
     categories.length > 0 && scoreTable("By category", "Category", categories),
-    agents.length > 1 && categories.length > 1 && ratesTable(["Success by category and agent", "Category"], "categories", categories, agents),
+    agents.length > 1 &&
+      categories.length > 1 &&
+      ratesTable(["Success by category and agent", "Category"], "categories", categories, agents),
     overall.passK.length > 1 && {
       title: "Repeats",
       columns: ["k", "pass@k (any of k passes)", "pass^k (all k pass)"],

@@ -142,7 +142,8 @@ const GROUPINGS = {
 type Grouping = keyof typeof GROUPINGS;
 
 function rivalsIn(tallies: readonly TaskTally[]): Grouping {
-  const agentsIn = (some: readonly TaskTally[]): number => new Set(some.map(({ agent }) => splitLabel(agent).agent)).size;
+  const agentsIn = (some: readonly TaskTally[]): number =>
+    new Set(some.map(({ agent }) => splitLabel(agent).agent)).size;
   const isContested = [...groupBy(tallies, GROUPINGS.benchmark).values()].some((some) => agentsIn(some) > 1);
   return isContested || agentsIn(tallies) === 1 ? "agent" : "model";
 }
@@ -153,13 +154,19 @@ const bestFirst = (a: Score, b: Score): number => b.successRate - a.successRate 
 export async function summarize(trials: Trials): Promise<Summary> {
   const overall = new Totals();
   const groupings = Object.keys(GROUPINGS) as Grouping[];
-  const groups: Record<Grouping, Map<string, Totals>> = { benchmark: new Map(), category: new Map(), agent: new Map(), model: new Map() };
+  const groups: Record<Grouping, Map<string, Totals>> = {
+    benchmark: new Map(),
+    category: new Map(),
+    agent: new Map(),
+    model: new Map(),
+  };
   const tallies = new Map<string, TaskTally>();
   const tools = new Map<string, ToolTally>();
   const stops = new Map<string, number>();
   for await (const trial of trials) {
     overall.add(trial);
-    for (const grouping of groupings) entryOf(groups[grouping], GROUPINGS[grouping](trial), () => new Totals()).add(trial);
+    for (const grouping of groupings)
+      entryOf(groups[grouping], GROUPINGS[grouping](trial), () => new Totals()).add(trial);
     tallyTrial(tallies, trial);
     addTools(tools, trial.tools);
     stops.set(trial.stop, (stops.get(trial.stop) ?? 0) + 1);

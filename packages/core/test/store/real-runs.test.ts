@@ -22,7 +22,10 @@ test("a store of version 1 is read", async () => {
 
   const [{ id }] = await collect(store.trials(run.id, { category: "maths" }));
   const { entries } = transcriptOf(await collect(store.events(run.id, { trial: id })));
-  expect(entries.slice(-2)).toMatchObject([{ kind: "tool", text: "42" }, { kind: "assistant", text: "42" }]);
+  expect(entries.slice(-2)).toMatchObject([
+    { kind: "tool", text: "42" },
+    { kind: "assistant", text: "42" },
+  ]);
   for (const format of REPORT_FORMATS) {
     expect((await collect(writeReport(store, run.id, format))).join("")).toContain("Lyon");
   }

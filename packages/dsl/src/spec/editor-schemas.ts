@@ -38,7 +38,11 @@ export function specSchema(catalog: Catalog): JsonSchema {
     type: "object",
     required: ["kind", "spec"],
     properties: {
-      kind: { description: "What this document declares.", enum: [...KINDS], enumDescriptions: KINDS.map((kind) => KIND_DESCRIPTIONS[kind]) },
+      kind: {
+        description: "What this document declares.",
+        enum: [...KINDS],
+        enumDescriptions: KINDS.map((kind) => KIND_DESCRIPTIONS[kind]),
+      },
       spec: { description: "The declaration. Its keys depend on `kind`.", type: "object" },
     },
     allOf: KINDS.map((kind) => when("kind", [kind], { spec: specs[kind] ?? {} })),

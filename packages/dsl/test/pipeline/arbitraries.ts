@@ -9,14 +9,22 @@ const { constantFrom: pick, oneof, tuple } = fc;
 export const tokenSoup = fc
   .array(
     oneof(
-      pick(...`-> ( ) [ ] : , " ' \\ $ = >= and or not in true 0 -1 1.5 1e999 where( get( map( any __proto__ 城 😀`.split(" "), " ", "\n"),
+      pick(
+        ...`-> ( ) [ ] : , " ' \\ $ = >= and or not in true 0 -1 1.5 1e999 where( get( map( any __proto__ 城 😀`.split(
+          " ",
+        ),
+        " ",
+        "\n",
+      ),
       pick(...coreFunctions.map(({ name }) => name)),
     ),
     { maxLength: 14 },
   )
   .map((pieces) => pieces.join(""));
 
-const quoted = fc.string({ unit: oneof(fc.string({ unit: "binary", maxLength: 1 }), pick(...`"'\\\b\n),`, "->")) }).map(JSON.stringify);
+const quoted = fc
+  .string({ unit: oneof(fc.string({ unit: "binary", maxLength: 1 }), pick(...`"'\\\b\n),`, "->")) })
+  .map(JSON.stringify);
 const literal = oneof(quoted, pick("1", "-2.5", "1e30", "1e999", "9007199254740993", "null", "true", '[1, ["a"], []]'));
 
 /** Well-formed pipelines, which need not be well typed. */
@@ -24,16 +32,36 @@ export const { pipeline: anyPipeline } = fc.letrec((tie) => ({
   pipeline: fc.array(tie("step"), { minLength: 1, maxLength: 3 }).map((steps) => steps.join("->")),
   step: oneof(
     { maxDepth: 3, depthSize: "small" },
-    pick("json", "len()", "get()", "get(a b)", "get( it's (x), y )", "get(城市)", "raw[0][1:]", "at(-1)", "raw[:-2]", "match(\\d{1,3})"),
+    pick(
+      "json",
+      "len()",
+      "get()",
+      "get(a b)",
+      "get( it's (x), y )",
+      "get(城市)",
+      "raw[0][1:]",
+      "at(-1)",
+      "raw[:-2]",
+      "match(\\d{1,3})",
+    ),
     tuple(quoted, quoted).map(([a, b]) => `replace(${a} ,${b})`),
     quoted.map((key) => `get(${key})`),
     tie("pipeline").map((inner) => `map( ${inner} )`),
     tuple(tie("test"), pick(" and ", " or "), tie("test")).map((parts) => `where(${parts.join("")})`),
   ),
-  test: tuple(pick("", "not "), oneof(pick(""), tie("pipeline")), pick(" = ", "==", "<=", " in ", " matches "), oneof(literal, tie("pipeline"))).map((parts) => parts.join("")),
+  test: tuple(
+    pick("", "not "),
+    oneof(pick(""), tie("pipeline")),
+    pick(" = ", "==", "<=", " in ", " matches "),
+    oneof(literal, tie("pipeline")),
+  ).map((parts) => parts.join("")),
 }));
 
-const nullable = (type) => oneof({ arbitrary: type, weight: 4 }, type.map((inner) => ({ ...inner, nullable: true })));
+const nullable = (type) =>
+  oneof(
+    { arbitrary: type, weight: 4 },
+    type.map((inner) => ({ ...inner, nullable: true })),
+  );
 
 export const { type: anyType } = fc.letrec((tie) => ({
   type: nullable(

@@ -13,7 +13,15 @@ let bundle, inputs;
 
 beforeAll(async () => {
   const entryPoints = [repositoryPath("packages/dsl/dist/index.js")];
-  const built = await build({ entryPoints, bundle: true, minify: true, format: "esm", platform: "browser", write: false, metafile: true });
+  const built = await build({
+    entryPoints,
+    bundle: true,
+    minify: true,
+    format: "esm",
+    platform: "browser",
+    write: false,
+    metafile: true,
+  });
   [bundle] = built.outputFiles;
   inputs = Object.keys(built.metafile.inputs);
 });
@@ -30,7 +38,10 @@ test("it imports no package, and has no Node API and no code generation", () => 
 test("its reduced Chevrotain parses as the published one does", async () => {
   const built = await import(repositoryPath("packages/dsl/dist/index.js"));
   fc.assert(
-    fc.property(fc.oneof(anyPipeline, tokenSoup), (text) => void expect(built.parsePipeline(text)).toEqual(parsePipeline(text))),
+    fc.property(
+      fc.oneof(anyPipeline, tokenSoup),
+      (text) => void expect(built.parsePipeline(text)).toEqual(parsePipeline(text)),
+    ),
     seeded(3000),
   );
 });

@@ -1,4 +1,15 @@
-import { analyze, analyzeCheck, analyzePipeline, closest, compile, formatDiagnostic, formatType, inspectPipeline, typeOfSample, typeOfSchema } from "@alidade/dsl";
+import {
+  analyze,
+  analyzeCheck,
+  analyzePipeline,
+  closest,
+  compile,
+  formatDiagnostic,
+  formatType,
+  inspectPipeline,
+  typeOfSample,
+  typeOfSchema,
+} from "@alidade/dsl";
 import { expect, test } from "vitest";
 
 const sample = { kind: "text", holds: typeOfSample({ name: "[Name]", age: 3, stops: [{ city: "[City]" }, "..."] }) };
@@ -36,7 +47,16 @@ test.each([
   ["map(foreach)", undefined, ["error | many-values | map(foreach)"]],
   ['match("(a)\\1")', undefined, ['error | invalid-argument | "(a)\\1"']],
   ["[1.5]", undefined, ["error | invalid-argument | [1.5]"]],
-  ["jsno -> get(a -> len x -> get", undefined, ["error | unknown-function | jsno | json", "error | pipeline-syntax | (a ", "error | pipeline-syntax | x", "error | invalid-argument | get"]],
+  [
+    "jsno -> get(a -> len x -> get",
+    undefined,
+    [
+      "error | unknown-function | jsno | json",
+      "error | pipeline-syntax | (a ",
+      "error | pipeline-syntax | x",
+      "error | invalid-argument | get",
+    ],
+  ],
 ])("%s", (text, input, expected) => {
   expect(marks(text, input)).toEqual(expected);
 });
@@ -67,9 +87,12 @@ test("compile throws what analyze returns, and a diagnostic has a code frame", (
   ]);
 });
 
-test.each(["map(".repeat(900), "where(= " + "[".repeat(3000), "raw -> ".repeat(100_000)])("a pipeline past a limit is refused", (text) => {
-  expect(analyze(text)).toMatchObject([{ code: "pipeline-syntax" }]);
-});
+test.each(["map(".repeat(900), "where(= " + "[".repeat(3000), "raw -> ".repeat(100_000)])(
+  "a pipeline past a limit is refused",
+  (text) => {
+    expect(analyze(text)).toMatchObject([{ code: "pipeline-syntax" }]);
+  },
+);
 
 test.each([
   ["json -> get(na", "{ name: unknown, age: number, stops: list of { city: unknown } }", "get", "na"],
@@ -79,9 +102,15 @@ test.each([
   ["", "text", undefined, ""],
 ])("an editor learns what flows into %j", (text, type, argumentOf, typed) => {
   const cursor = inspectPipeline(`${text}) -> len`, text.length, { input: sample });
-  expect([formatType(cursor.input), cursor.argumentOf, text.slice(cursor.typed.start)]).toEqual([type, argumentOf, typed]);
+  expect([formatType(cursor.input), cursor.argumentOf, text.slice(cursor.typed.start)]).toEqual([
+    type,
+    argumentOf,
+    typed,
+  ]);
 });
 
 test("a guess is offered only when it is near", () => {
-  expect(["maxIterations", "modle", "zzz", "x"].map((name) => closest(name, ["model", "max_iterations", "y"]))).toEqual(["max_iterations", "model", undefined, undefined]);
+  expect(["maxIterations", "modle", "zzz", "x"].map((name) => closest(name, ["model", "max_iterations", "y"]))).toEqual(
+    ["max_iterations", "model", undefined, undefined],
+  );
 });

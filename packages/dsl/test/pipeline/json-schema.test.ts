@@ -14,7 +14,10 @@ const { value, schema } = fc.letrec((tie) => {
   const each = (names, arbitrary) => names.split(" ").map((name) => fc.record({ [name]: arbitrary }));
   const keyword = fc.oneof(
     ...each("type type type", pick("string", "integer", "number", "array", "object", ["boolean", "null"])),
-    ...each("minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength minItems maxItems minProperties maxProperties", size),
+    ...each(
+      "minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength minItems maxItems minProperties maxProperties",
+      size,
+    ),
     ...each("items additionalProperties propertyNames not", child),
     ...each("allOf anyOf oneOf prefixItems", children),
     ...each("properties patternProperties dependentSchemas", fc.record({ a: child })),
@@ -50,7 +53,10 @@ test("verdicts agree with Ajv's, and a valid value has the schema's type", () =>
 });
 
 test("messages name the place and the value", () => {
-  const rules = { properties: { stops: { items: { type: "string" }, contains: { const: "Oslo" } } }, required: ["constructor"] };
+  const rules = {
+    properties: { stops: { items: { type: "string" }, contains: { const: "Oslo" } } },
+    required: ["constructor"],
+  };
   expect(validateSchema(rules, { stops: ["Bergen", 3] })).toEqual([
     "$.constructor is required.",
     "$.stops[1] must be of type string, but is 3.",
@@ -59,7 +65,12 @@ test("messages name the place and the value", () => {
 });
 
 test("mistakes in a schema are found", () => {
-  const rules = { requierd: [], description: "", properties: { a: { pattern: "(", $ref: "other.json" } }, unevaluatedItems: false };
+  const rules = {
+    requierd: [],
+    description: "",
+    properties: { a: { pattern: "(", $ref: "other.json" } },
+    unevaluatedItems: false,
+  };
   expect(analyzeSchema(rules).map(({ severity, path }) => `${severity} ${path.join(".")}`)).toEqual([
     "warning requierd",
     "error properties.a.pattern",

@@ -1,5 +1,15 @@
 import {
-  analyzePipeline, compile, compilePattern, coreFunctions, equal, hasType, inspectPipeline, parseJson, parsePipeline, printPipeline, stringifyJson,
+  analyzePipeline,
+  compile,
+  compilePattern,
+  coreFunctions,
+  equal,
+  hasType,
+  inspectPipeline,
+  parseJson,
+  parsePipeline,
+  printPipeline,
+  stringifyJson,
 } from "@alidade/dsl";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -30,19 +40,39 @@ test("printing and parsing again gives the same steps", () => {
     return true;
   }
   fc.assert(fc.property(anyPipeline, roundTrips), seeded(1000));
-  fc.assert(fc.property(tokenSoup, (text) => void roundTrips(text)), seeded(10_000));
+  fc.assert(
+    fc.property(tokenSoup, (text) => void roundTrips(text)),
+    seeded(10_000),
+  );
 });
 
 test("a pipeline that the checker accepts meets no wrong type, and gives the type that was inferred", () => {
   const candidates = [
     ...coreFunctions.map(({ name }) => name).filter((name) => !["json", "calls"].includes(name)),
-    ...["get(a)", "get(b)", "get(c)", "[0]", "[1:]", "default(0)", 'default("")', 'join(",")', "match(a)", "replace(a, b)"],
+    ...[
+      "get(a)",
+      "get(b)",
+      "get(c)",
+      "[0]",
+      "[1:]",
+      "default(0)",
+      'default("")',
+      'join(",")',
+      "match(a)",
+      "replace(a, b)",
+    ],
     ...["where", "any", "all", "count"].flatMap((name) =>
-      ["> 1", "raw", "get(a)", "len > 0", 'matches "a"', "get(a) < get(b)", "foreach contain 2"].map((test) => `${name}(${test})`),
+      ["> 1", "raw", "get(a)", "len > 0", 'matches "a"', "get(a) < get(b)", "foreach contain 2"].map(
+        (test) => `${name}(${test})`,
+      ),
     ),
-    ...["map", "sort", "max", "unique"].flatMap((name) => ["get(a)", "len", "lower"].map((inner) => `${name}(${inner})`)),
+    ...["map", "sort", "max", "unique"].flatMap((name) =>
+      ["get(a)", "len", "lower"].map((inner) => `${name}(${inner})`),
+    ),
   ];
-  const cases = anyType.chain((input) => fc.tuple(fc.constant(input), valuesOf(input), fc.array(fc.nat(), { minLength: 4, maxLength: 6 })));
+  const cases = anyType.chain((input) =>
+    fc.tuple(fc.constant(input), valuesOf(input), fc.array(fc.nat(), { minLength: 4, maxLength: 6 })),
+  );
   const used = new Set();
   fc.assert(
     fc.property(cases, ([input, value, choices]) => {
@@ -59,11 +89,15 @@ test("a pipeline that the checker accepts meets no wrong type, and gives the typ
       const { output, many } = analyzePipeline(text, { input });
       try {
         const values = compile(text, { input }).run(value);
-        expect(values.filter((item) => !hasType(item, output)), text).toEqual([]);
+        expect(
+          values.filter((item) => !hasType(item, output)),
+          text,
+        ).toEqual([]);
         if (!many) expect(values).toHaveLength(1);
       } catch (error) {
         // What a type cannot rule out.
-        if (!/no item|is empty|Expected a (number|match)/.test(error.cause?.message)) throw new Error(text, { cause: error });
+        if (!/no item|is empty|Expected a (number|match)/.test(error.cause?.message))
+          throw new Error(text, { cause: error });
       }
     }),
     seeded(1500),
@@ -73,8 +107,19 @@ test("a pipeline that the checker accepts meets no wrong type, and gives the typ
 
 test("JSON round-trips with integers of any size", () => {
   const big = fc.bigInt({ min: 2n ** 53n, max: 10n ** 40n });
-  const values = fc.array(fc.oneof(big, big.map((n) => ({ [n]: -n, text: `"${n}\\` })), fc.integer(), fc.string(), fc.double({ min: -1e9, max: 1e9, noNaN: true })));
-  fc.assert(fc.property(values, (value) => equal(parseJson(stringifyJson(value, 1)), value)), seeded(500));
+  const values = fc.array(
+    fc.oneof(
+      big,
+      big.map((n) => ({ [n]: -n, text: `"${n}\\` })),
+      fc.integer(),
+      fc.string(),
+      fc.double({ min: -1e9, max: 1e9, noNaN: true }),
+    ),
+  );
+  fc.assert(
+    fc.property(values, (value) => equal(parseJson(stringifyJson(value, 1)), value)),
+    seeded(500),
+  );
 });
 
 test("patterns find what the platform's engine finds", () => {
@@ -82,15 +127,28 @@ test("patterns find what the platform's engine finds", () => {
     pattern: fc.array(tie("term"), { minLength: 1, maxLength: 3 }).map((terms) => terms.join("")),
     term: fc.oneof(
       { maxDepth: 3 },
-      fc.tuple(fc.constantFrom("a", "b", ".", "[^a]", "\\d", "😀", "\\p{L}"), fc.constantFrom("", "*", "+?", "?", "{2}", "{1,2}", "{0,2}?")).map((parts) => parts.join("")),
+      fc
+        .tuple(
+          fc.constantFrom("a", "b", ".", "[^a]", "\\d", "😀", "\\p{L}"),
+          fc.constantFrom("", "*", "+?", "?", "{2}", "{1,2}", "{0,2}?"),
+        )
+        .map((parts) => parts.join("")),
       fc.constantFrom("^", "$", "\\b"),
-      fc.tuple(fc.constantFrom("(", "(?:", "(?=", "(?!", "(?<=", "(?<!"), tie("pattern")).map(([open, body]) => `${open}${body})`),
-      fc.tuple(tie("pattern"), tie("pattern"), fc.constantFrom("", "*", "+")).map(([a, b, times]) => `(a${a}|b${b})${times}`),
+      fc
+        .tuple(fc.constantFrom("(", "(?:", "(?=", "(?!", "(?<=", "(?<!"), tie("pattern"))
+        .map(([open, body]) => `${open}${body})`),
+      fc
+        .tuple(tie("pattern"), tie("pattern"), fc.constantFrom("", "*", "+"))
+        .map(([a, b, times]) => `(a${a}|b${b})${times}`),
     ),
   }));
   const texts = fc.string({ unit: fc.constantFrom(..."aab1 \n"), maxLength: 8 });
   fc.assert(
-    fc.property(pattern, texts, (source, text) => compilePattern(source).exec(text)?.[0] === new RegExp(source, "u").exec(text)?.[0]),
+    fc.property(
+      pattern,
+      texts,
+      (source, text) => compilePattern(source).exec(text)?.[0] === new RegExp(source, "u").exec(text)?.[0],
+    ),
     seeded(5000),
   );
 });

@@ -1,4 +1,11 @@
-import { compile, compileCleanupArgs, analyzeCleanupArgs, isUnsuitableValue, parseJson, readJsonAnswer } from "@alidade/dsl";
+import {
+  compile,
+  compileCleanupArgs,
+  analyzeCleanupArgs,
+  isUnsuitableValue,
+  parseJson,
+  readJsonAnswer,
+} from "@alidade/dsl";
 import { describe, expect, test } from "vitest";
 
 const people = [
@@ -14,7 +21,7 @@ test.each([
   ["[:2]", "😀é!", ["😀é"]],
   ["where(get(age) >= 18 and not get(active)) -> map(get(name))", people, [["Cy"]]],
   ['where(get(name) = "Bo" or get(tags) contain "x") -> len', people, [2]],
-  ['where(get(name) in ["Bo", \'Cy\']) -> len', people, [2]],
+  ["where(get(name) in [\"Bo\", 'Cy']) -> len", people, [2]],
   ['where(get(tags) -> any = "y") -> len', people, [2]],
   ["where(get(age) > get(tags) -> len) -> len", people, [3]],
   ['foreach -> where(get(name) matches "^[AB]") -> get(age) -> collect -> sum', people, [53]],
@@ -23,7 +30,7 @@ test.each([
   ["any(get(age) < 18)", people, [true]],
   ["all(> 0)", [], [false]],
   ["count(> 1)", [1, 2, 3], [2]],
-  ["sort(get(age)) -> reverse -> map(get(name)) -> join(\", \")", people, ["Cy, Ada, Bo"]],
+  ['sort(get(age)) -> reverse -> map(get(name)) -> join(", ")', people, ["Cy, Ada, Bo"]],
   ["sort", [10, 9, 2n ** 60n], [[9, 10, 2n ** 60n]]],
   ["max(get(age)) -> get(name)", people, ["Cy"]],
   ["min", ["b", "a"], ["a"]],
@@ -42,7 +49,11 @@ test.each([
   ['match("\\b(\\d+) km") -> number', "about 42 km", [42]],
   ["match(\\d{1,2})", "a123", ["12"]],
   ['match("(?i)(a)(B)", 2)', "xAb", ["b"]],
-  ["foreach -> number", ["1,234.5", " -.5", "007", "1e3", "9007199254740993", 2], [1234.5, -0.5, 7, 1000, 9007199254740993n, 2]],
+  [
+    "foreach -> number",
+    ["1,234.5", " -.5", "007", "1e3", "9007199254740993", 2],
+    [1234.5, -0.5, 7, 1000, 9007199254740993n, 2],
+  ],
   ["foreach -> round(2)", [1.005, -2.675, -0.001, 1e300], [1.01, -2.68, 0, 1e300]],
   ["round(-2) -> abs -> text", -1250, ["1300"]],
 ])("%s", (text, input, values) => {
@@ -60,14 +71,16 @@ test.each([
   ["where(get(a) > 1)", [{}], "but got null"],
   ["foreach -> get(a)", [{}, 3], "Step `get(a)` failed. Expected record, but got 3. (Value 2 of 2.)"],
 ])("%s fails on %j", (text, input, message) => {
-  expect(() => compile(text).run(input)).toThrow(expect.objectContaining({ status: "failed", message: expect.stringContaining(message) }));
+  expect(() => compile(text).run(input)).toThrow(
+    expect.objectContaining({ status: "failed", message: expect.stringContaining(message) }),
+  );
 });
 
 describe("JSON", () => {
   test("long integers are exact, and other numbers and text are untouched", () => {
-    expect(parseJson('[-9007199254740993, 1000000000000000, 9007199254740993.0, "9007199254740993", 1e-1000000000000000]')).toEqual([
-      -9007199254740993n, 1e15, 9007199254740992, "9007199254740993", 0,
-    ]);
+    expect(
+      parseJson('[-9007199254740993, 1000000000000000, 9007199254740993.0, "9007199254740993", 1e-1000000000000000]'),
+    ).toEqual([-9007199254740993n, 1e15, 9007199254740992, "9007199254740993", 0]);
     expect(Object.entries(parseJson('{"__proto__": 9007199254740993}'))).toEqual([["__proto__", 9007199254740993n]]);
   });
 
@@ -85,13 +98,21 @@ describe("cleanup arguments", () => {
   const call = { arguments: { "repo name": "demo" }, response: { content: [{ text: '{"id": "7"}' }] } };
 
   test("are taken from the call, at any depth", () => {
-    const args = { repo: "$repo name", deep: [{ page: " $return -> GET(content) -> array(-1) -> get(text) -> json -> get(id)" }], n: 1, note: "$$5" };
+    const args = {
+      repo: "$repo name",
+      deep: [{ page: " $return -> GET(content) -> array(-1) -> get(text) -> json -> get(id)" }],
+      n: 1,
+      note: "$$5",
+    };
     expect(compileCleanupArgs(args)(call)).toEqual({ repo: "demo", deep: [{ page: "7" }], n: 1, note: "$5" });
   });
 
-  test.each(["$owner", "$constructor", "$return -> get(id)", "$return -> get(content) -> array(1)"])("%s stops at what is absent", (text) => {
-    expect(() => compileCleanupArgs({ text })(call)).toThrow(expect.toSatisfy(isUnsuitableValue));
-  });
+  test.each(["$owner", "$constructor", "$return -> get(id)", "$return -> get(content) -> array(1)"])(
+    "%s stops at what is absent",
+    (text) => {
+      expect(() => compileCleanupArgs({ text })(call)).toThrow(expect.toSatisfy(isUnsuitableValue));
+    },
+  );
 
   test("mistakes have paths", () => {
     expect(analyzeCleanupArgs({ a: ["old-$name"], b: "$return -> jsno", c: "$return -> foreach" })).toMatchObject([

@@ -13,7 +13,9 @@ async function judged(check, replies, { answer = "Paris", ...host } = {}) {
     return { text, finish: "stop", message: { role: "assistant", text, toolCalls: [] } };
   }
   const grade = compileCheck({ func: "raw", op: "judge", ...check }, { ops });
-  const verdict = await grade(answer, { host: { generate, judge: "default", task: { question: "Capital?" }, ...host } });
+  const verdict = await grade(answer, {
+    host: { generate, judge: "default", task: { question: "Capital?" }, ...host },
+  });
   return { ...verdict, requests };
 }
 
@@ -38,16 +40,28 @@ test("an answer cannot leave its section", async () => {
 
 test("a judge that gives no verdict is asked once more, and then the check is errored (known failure 34)", async () => {
   const quotation = `The answer says:\n\`\`\`json\n${ruling("pass")}\n\`\`\``;
-  expect(await judged({ value: "Paris" }, [quotation, ruling("fail")])).toMatchObject({ status: "failed", requests: [{}, {}] });
-  expect(await judged({ value: "Paris" }, ["", ruling("maybe")])).toMatchObject({ status: "errored", cause: { code: "judge-failed" }, requests: [{}, {}] });
+  expect(await judged({ value: "Paris" }, [quotation, ruling("fail")])).toMatchObject({
+    status: "failed",
+    requests: [{}, {}],
+  });
+  expect(await judged({ value: "Paris" }, ["", ruling("maybe")])).toMatchObject({
+    status: "errored",
+    cause: { code: "judge-failed" },
+    requests: [{}, {}],
+  });
 });
 
 test("a provider's failure, or no judge at all, is errored", async () => {
   const outage = new Error("down");
   expect(await judged({ value: "Paris" }, [outage])).toMatchObject({ status: "errored", cause: outage });
-  expect(await judged({ value: "Paris" }, [], { judge: undefined })).toMatchObject({ status: "errored", cause: { code: "no-judge" } });
+  expect(await judged({ value: "Paris" }, [], { judge: undefined })).toMatchObject({
+    status: "errored",
+    cause: { code: "no-judge" },
+  });
 });
 
 test.each([{}, { value: "Paris", op_args: { rubrik: "x" } }])("%j is refused before it runs", (check) => {
-  expect(analyzeCheck({ func: "raw", op: "judge", ...check }, { ops })).toMatchObject([{ severity: "error", code: "invalid-op-args" }]);
+  expect(analyzeCheck({ func: "raw", op: "judge", ...check }, { ops })).toMatchObject([
+    { severity: "error", code: "invalid-op-args" },
+  ]);
 });

@@ -12,16 +12,14 @@ const EXAMPLES = readdirSync(repositoryPath("examples/workflows")).filter((name)
 async function run(args, options) {
   const result = await alidade(["run", ...args, "--json"], options);
   expect(result.status, result.stdout + result.stderr).toBe(0);
-  return result
-    .json()
-    .trials.map(({ benchmark, task, attempt, status, stop, answer }) => ({
-      benchmark,
-      task,
-      attempt,
-      status,
-      stop,
-      answer,
-    }));
+  return result.json().trials.map(({ benchmark, task, attempt, status, stop, answer }) => ({
+    benchmark,
+    task,
+    attempt,
+    status,
+    stop,
+    answer,
+  }));
 }
 
 test("every example passes without a key, and replays with the same verdicts at any concurrency", async () => {

@@ -49,7 +49,16 @@ describeShared("MCP-Universe's own files", () => {
   let standIns, env, servers, tasks;
 
   beforeAll(async () => {
-    const starts = [startGitHub, startNotion, startShops, startBlender, startGoogleMaps, startGoogleSearch, startWeather, startYahoo];
+    const starts = [
+      startGitHub,
+      startNotion,
+      startShops,
+      startBlender,
+      startGoogleMaps,
+      startGoogleSearch,
+      startWeather,
+      startYahoo,
+    ];
     standIns = await Promise.all(starts.map((start) => start()));
     const [github, notion, shops] = standIns;
     env = Object.assign({}, ...standIns.map((standIn) => standIn.env));
@@ -59,15 +68,27 @@ describeShared("MCP-Universe's own files", () => {
     Object.assign(env, model.env, { OPENROUTER_BASE_URL: model.url, OPENROUTER_API_KEY: model.key });
     // These two only ever reach the live services. No agent calls them here.
     const unused = { command: process.execPath, args: [SCRIPTED_SERVER, "read-only"] };
-    servers = { github: github.server, notion: notion.server, playwright: shops.server, "google-maps": unused, fetch: unused };
+    servers = {
+      github: github.server,
+      notion: notion.server,
+      playwright: shops.server,
+      "google-maps": unused,
+      fetch: unused,
+    };
   }, 900_000);
   afterAll(() => Promise.all(standIns.map((standIn) => standIn.close())));
 
   test("the seven specs and both dummy specs compile, and warn only of the tasks that are wrong", async () => {
-    const others = [inCorpus("multi_server.yaml"), ...[1, 2].map((n) => sharedPath(`corpus/dummy/benchmark_${n}.yaml`))];
+    const others = [
+      inCorpus("multi_server.yaml"),
+      ...[1, 2].map((n) => sharedPath(`corpus/dummy/benchmark_${n}.yaml`)),
+    ];
     const { status, json } = await alidade(["check", ...domainSpecs, ...others, "--json"], { cwd: project(), env });
     const found = json().diagnostics.map(({ severity, code, file }) => `${severity} ${code} ${file.split("/").at(-1)}`);
-    expect([status, [...new Set(found)].sort()]).toEqual([0, MISTAKEN.map((name) => `warning check-differs ${name}.json`)]);
+    expect([status, [...new Set(found)].sort()]).toEqual([
+      0,
+      MISTAKEN.map((name) => `warning check-differs ${name}.json`),
+    ]);
   });
 
   test("all 232 tasks reach a verdict, and the six specs give the table by domain", async () => {
@@ -110,6 +131,8 @@ describeShared("MCP-Universe's own files", () => {
     const models = ["--model", "openai/gpt-4.1", "--model", "openai/gpt-4o"];
     const cwd = project({ "servers.json": { mcpServers: servers } });
     const { stdout } = await alidade(["run", ...specs, ...options, ...models], { cwd, env });
-    expect(stdout).toMatch(/^Benchmark +openai\S+ +openai\S+\nfinancial_analysis +0% +0%\nlocation_navigation +0% +0%$/m);
+    expect(stdout).toMatch(
+      /^Benchmark +openai\S+ +openai\S+\nfinancial_analysis +0% +0%\nlocation_navigation +0% +0%$/m,
+    );
   });
 });

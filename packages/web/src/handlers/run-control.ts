@@ -9,9 +9,15 @@ import { conflict, forbid } from "../refusals.js";
 import { describeRun, openRun, openSource } from "./access.js";
 import type { Handlers } from "./handler.js";
 
-async function workOf({ compiler, runtimeIn, cwd, policy }: Backend, snapshot: Snapshot, options: RunOptions): Promise<Work> {
+async function workOf(
+  { compiler, runtimeIn, cwd, policy }: Backend,
+  snapshot: Snapshot,
+  options: RunOptions,
+): Promise<Work> {
   const program = await compiler.load(snapshot, { hasJudge: options.judge !== undefined });
-  return { runtime: runtimeIn(cwd), programs: [program],
+  return {
+    runtime: runtimeIn(cwd),
+    programs: [program],
     options: snapshot.restricted ? restrictOptions(program, options, policy) : options,
   };
 }

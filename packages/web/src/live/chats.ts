@@ -50,8 +50,8 @@ export class Chats {
       owner,
       project,
       runtime,
- held,
- opening: runtime.chat(program, {
+      held,
+      opening: runtime.chat(program, {
         ...options,
         signal: controller.signal,
         stream: true,
@@ -83,7 +83,9 @@ export class Chats {
   find({ name, role, createdAt }: User, id: string): OpenChat {
     const chat = this.#chats.get(id);
     const isTheirs = chat?.owner.name === name && chat.owner.role === role && chat.owner.createdAt === createdAt;
-    return isTheirs ? chat : notFound("such chat. It may have been idle for too long, or given way to a run; open another");
+    return isTheirs
+      ? chat
+      : notFound("such chat. It may have been idle for too long, or given way to a run; open another");
   }
 
   ask(chat: OpenChat, question: string, signal: AbortSignal): AsyncIterable<ChatEvent> {
@@ -121,7 +123,8 @@ export class Chats {
   /** Something waits for this lock, which a chat that nobody uses must not keep from it. */
   giveWay(key: string): void {
     for (const chat of this.#chats.values()) {
-      if (chat.held.has(key) && !chat.isBusy && Date.now() - chat.usedAt >= this.limits.chatGivesWayMs) void this.close(chat);
+      if (chat.held.has(key) && !chat.isBusy && Date.now() - chat.usedAt >= this.limits.chatGivesWayMs)
+        void this.close(chat);
     }
   }
 

@@ -16,7 +16,9 @@ test("a run's scores lead to its trials, which are filtered, scrolled and walked
 
   await textOf(page.getByRole("main")).toMatch(/Task success 89\.8%.*539 passed, 60 failed, 1 errored/);
   await page.getByRole("img", { name: /^even: 80%.*per trial/ }).waitFor();
-  await card(page, "Success by category").getByRole("link", { name: /even: 80%, 95% interval/ }).click();
+  await card(page, "Success by category")
+    .getByRole("link", { name: /even: 80%, 95% interval/ })
+    .click();
   const count = page.getByRole("search").getByRole("status");
   const rows = card(page, "Trials").getByRole("link");
   await textOf(count).toBe("300 of 600");
@@ -59,7 +61,9 @@ test("a trial shows parallel calls, images and checks, with markup as text, in a
   await textOf(card(page, "Answer")).toBe(`Answer ${MARKUP}`);
   await textOf(card(page, "Transcript")).toContain(`sent {} result ${MARKUP}`);
   const images = page.getByRole("main").locator("img");
-  await eventually(() => images.evaluateAll((all) => all.map((image) => [image.alt, image.naturalWidth]))).toEqual([["An image from lab.photo", 1]]);
+  await eventually(() => images.evaluateAll((all) => all.map((image) => [image.alt, image.naturalWidth]))).toEqual([
+    ["An image from lab.photo", 1],
+  ]);
   const bars = await card(page, "Timeline").locator(".tool .track > span").all();
   const [first, second] = await Promise.all(bars.map((bar) => bar.boundingBox()));
   expect(second.x).toBeLessThan(first.x + first.width);
@@ -76,7 +80,18 @@ test("a trial shows parallel calls, images and checks, with markup as text, in a
   expect(await background()).not.toBe(light);
 
   await page.setViewportSize({ width: 375, height: 700 });
-  const paths = { [new URL(page.url()).pathname]: "Transcript", "/": id, [`/runs/${id}`]: "Task success", [`/runs/${id}/trials`]: "#2", [`/runs/${id}/inputs`]: "function-call", "/leaderboard": "solver", [`/compare?a=${id}&b=${id}`]: "No task flipped", "/folder": "Compiles", "/chat": "Ask solver", "/settings": "Tokens" };
+  const paths = {
+    [new URL(page.url()).pathname]: "Transcript",
+    "/": id,
+    [`/runs/${id}`]: "Task success",
+    [`/runs/${id}/trials`]: "#2",
+    [`/runs/${id}/inputs`]: "function-call",
+    "/leaderboard": "solver",
+    [`/compare?a=${id}&b=${id}`]: "No task flipped",
+    "/folder": "Compiles",
+    "/chat": "Ask solver",
+    "/settings": "Tokens",
+  };
   for (const [path, text] of Object.entries(paths)) {
     await visit(path);
     await textOf(page.getByRole("main")).toContain(text);
@@ -85,7 +100,10 @@ test("a trial shows parallel calls, images and checks, with markup as text, in a
 });
 
 test("two runs are ranked, compared task by task, reported and deleted", async () => {
-  const specs = { "old.yaml": specOf([no("even"), YES], { agent: "old" }), "new.yaml": specOf([no("Is 3 "), YES], { agent: "new" }) };
+  const specs = {
+    "old.yaml": specOf([no("even"), YES], { agent: "old" }),
+    "new.yaml": specOf([no("Is 3 "), YES], { agent: "new" }),
+  };
   const { page, run, visit } = await openDashboard(benchFiles(30, specs));
   const [before, after] = [await run("old.yaml"), await run("new.yaml")];
   await page.keyboard.press("2");

@@ -36,7 +36,9 @@ function describeDefinition({ kind, name, site }: Definition): string {
   };
   const facts = [written("type"), written("config", "model_name")].filter(Boolean).map(code);
   const about = (written("description") || written("config", "instruction")).slice(0, 500);
-  return [[`${kind} ${code(name)}`, ...facts].join(" · "), about.replace(/[\\`*_[\]<>#!]/g, "\\$&")].join("\n\n").trim();
+  return [[`${kind} ${code(name)}`, ...facts].join(" · "), about.replace(/[\\`*_[\]<>#!]/g, "\\$&")]
+    .join("\n\n")
+    .trim();
 }
 
 function code(text: string): string {

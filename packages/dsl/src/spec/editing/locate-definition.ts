@@ -17,7 +17,10 @@ export interface Target {
 export function locateDefinition(edited: EditedFile, offset: number): Target[] {
   const place = placeAt(edited, offset);
   if (!place || place.role === "key") return [];
-  const targetOf = (site: Site, part?: "key"): Target => ({ path: site.document.file.path, location: site.locate(part) });
+  const targetOf = (site: Site, part?: "key"): Target => ({
+    path: site.document.file.path,
+    location: site.locate(part),
+  });
   const definition = findDefinition(edited, place);
   if (definition) return [targetOf(definition.site)];
 

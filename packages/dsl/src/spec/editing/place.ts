@@ -73,6 +73,9 @@ export function pipelineWord({ before, after }: Place, { typed, argumentOf }: Cu
   return (before.slice(typed.start) + rest).trim().replace(/^(["'])(.*)\1$/, "$2");
 }
 
-export function findDefinition({ definitions }: EditedFile, { refersTo, before, after }: Place): Definition | undefined {
+export function findDefinition(
+  { definitions }: EditedFile,
+  { refersTo, before, after }: Place,
+): Definition | undefined {
   return definitions.find(({ kind, name }) => kind === refersTo && name === before + after);
 }

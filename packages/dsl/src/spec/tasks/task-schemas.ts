@@ -19,7 +19,12 @@ export const checkSchema = z
   })
   .meta(WARN);
 
-export const prepareSchema = z.object({ prepare_func: z.string().min(1).describe("A plugin's prepare action."), prepare_args: mapping.describe("The action's arguments.") }).meta(WARN);
+export const prepareSchema = z
+  .object({
+    prepare_func: z.string().min(1).describe("A plugin's prepare action."),
+    prepare_args: mapping.describe("The action's arguments."),
+  })
+  .meta(WARN);
 
 export const cleanupSchema = z
   .object({
@@ -43,7 +48,10 @@ export const taskFileSchema = z
       .describe("A sample of the answer, shown to the agent."),
     output_schema: mapping.describe("A JSON Schema of the answer. Checks are typed against it."),
     mcp_servers: value.describe("With `use_specified_server`, the servers that replace the agent's."),
-    use_specified_server: z.boolean().default(false).describe("Gives the agent `mcp_servers` in place of its own servers."),
+    use_specified_server: z
+      .boolean()
+      .default(false)
+      .describe("Gives the agent `mcp_servers` in place of its own servers."),
     evaluators: list.describe("The checks. An answer must pass them all."),
     prepares: list.describe("Actions that run before the agent."),
     cleanups: list.describe("Actions that run after the checks."),

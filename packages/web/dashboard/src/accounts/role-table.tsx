@@ -22,7 +22,14 @@ interface RoleTableProps<Role extends string> {
   onRemove: (user: string) => Promise<unknown>;
 }
 
-export function RoleTable<Role extends string>({ holders, roles, canChange, removal, onChange, onRemove }: RoleTableProps<Role>): ReactNode {
+export function RoleTable<Role extends string>({
+  holders,
+  roles,
+  canChange,
+  removal,
+  onChange,
+  onRemove,
+}: RoleTableProps<Role>): ReactNode {
   const change = useMutation({ mutationFn: onChange });
   return (
     <>
@@ -40,7 +47,12 @@ export function RoleTable<Role extends string>({ holders, roles, canChange, remo
             title: "Role",
             cell: ({ user, role }) =>
               canChange ? (
-                <Picker label={`Role of ${user}`} value={role} options={Object.keys(roles)} onChange={(chosen) => change.mutate({ user, role: chosen as Role })} />
+                <Picker
+                  label={`Role of ${user}`}
+                  value={role}
+                  options={Object.keys(roles)}
+                  onChange={(chosen) => change.mutate({ user, role: chosen as Role })}
+                />
               ) : (
                 role
               ),
@@ -50,7 +62,14 @@ export function RoleTable<Role extends string>({ holders, roles, canChange, remo
             title: "",
             className: "actions",
             cell: ({ user }) => (
-              <FormButton label={<Trash2 />} look="icon" title={`Remove ${user}`} confirm="Remove" isDangerous onSubmit={() => onRemove(user)}>
+              <FormButton
+                label={<Trash2 />}
+                look="icon"
+                title={`Remove ${user}`}
+                confirm="Remove"
+                isDangerous
+                onSubmit={() => onRemove(user)}
+              >
                 <p>{removal}</p>
               </FormButton>
             ),

@@ -12,7 +12,9 @@ export function SettingsPage(): ReactNode {
   return (
     <div className="stack narrow-page">
       <PageHead title="Settings" facts={[`Signed in as ${name}`, role, `Alidade ${version}`]}>
-        <button className="button" onClick={() => store("token", null)}>Sign out</button>
+        <button className="button" onClick={() => store("token", null)}>
+          Sign out
+        </button>
       </PageHead>
       <Tokens />
       {role === "admin" && <Users />}

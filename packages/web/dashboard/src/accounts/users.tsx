@@ -18,7 +18,11 @@ const ROLES: Record<Role, string> = {
 export function Users(): ReactNode {
   const add = (
     <FormButton
-      label={<><Plus /> Add user</>}
+      label={
+        <>
+          <Plus /> Add user
+        </>
+      }
       title="Add user"
       confirm="Add"
       onSubmit={(field) => call("POST /users", { body: { name: field("name"), role: field("role") as Role } })}

@@ -22,7 +22,9 @@ export function Axis({ ticks, label }: { ticks: number[]; label: (share: number)
   return (
     <span className="axis" aria-hidden>
       {ticks.map((share) => (
-        <span key={share} style={{ left: percent(share) }}>{label(share)}</span>
+        <span key={share} style={{ left: percent(share) }}>
+          {label(share)}
+        </span>
       ))}
     </span>
   );
@@ -42,7 +44,9 @@ export function BarChart({ title, scores, hrefOf }: BarChartProps): ReactNode {
         {scores.slice(0, MOST_BARS).map((score) => (
           <li key={score.name}>
             <Link href={hrefOf(score.name)}>
-              <span className="clipped" title={score.name}>{score.name || "(none)"}</span>
+              <span className="clipped" title={score.name}>
+                {score.name || "(none)"}
+              </span>
               <ErrorBar score={score} />
               <b className="number">{formatPercent(score.successRate)}</b>
             </Link>
@@ -62,7 +66,15 @@ export function Progress({ counts, planned }: { counts: Counts; planned: number 
   const whole = Math.max(planned, counts.trials, 1);
   const text = STATUSES.map((status) => `${formatCount(counts[status])} ${status}`).join(", ");
   return (
-    <span className="progress" role="progressbar" aria-label="Trials" aria-valuenow={counts.trials} aria-valuemax={whole} aria-valuetext={text} title={text}>
+    <span
+      className="progress"
+      role="progressbar"
+      aria-label="Trials"
+      aria-valuenow={counts.trials}
+      aria-valuemax={whole}
+      aria-valuetext={text}
+      title={text}
+    >
       {STATUSES.map((status) => (
         <span key={status} className={status} style={{ width: percent(counts[status] / whole) }} />
       ))}

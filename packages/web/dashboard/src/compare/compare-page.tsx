@@ -34,15 +34,28 @@ function SidePicker({ side, runs }: { side: "A" | "B"; runs: Run[] }): ReactNode
         onChange={(value) => change({ [runKey]: value, [agentKey]: undefined, task: undefined, benchmark: undefined })}
       />
       {agents.length > 1 && (
-        <Picker label={`Agent ${side}`} none="All agents" value={address[agentKey]} options={agents} onChange={(value) => change({ [agentKey]: value })} />
+        <Picker
+          label={`Agent ${side}`}
+          none="All agents"
+          value={address[agentKey]}
+          options={agents}
+          onChange={(value) => change({ [agentKey]: value })}
+        />
       )}
-      {id && <Link className="link" href={`/runs/${id}`}>Open</Link>}
+      {id && (
+        <Link className="link" href={`/runs/${id}`}>
+          Open
+        </Link>
+      )}
     </div>
   );
 }
 
 function Compared(query: { a: string; b: string; agentA?: string; agentB?: string }): ReactNode {
-  const sides = [{ run: query.a, agent: query.agentA }, { run: query.b, agent: query.agentB }] as const;
+  const sides = [
+    { run: query.a, agent: query.agentA },
+    { run: query.b, agent: query.agentB },
+  ] as const;
   return (
     <Loaded query={useApi("GET /compare", { query })}>
       {(comparison) => <ComparisonView comparison={comparison} sides={sides} />}
@@ -56,7 +69,11 @@ export function ComparePage(): ReactNode {
   return (
     <div className="stack">
       <PageHead title="Compare" facts={["Task by task, leaving out errored trials"]}>
-        <button className="button" disabled={!a && !b} onClick={() => change({ a: b, b: a, agentA: agentB, agentB: agentA })}>
+        <button
+          className="button"
+          disabled={!a && !b}
+          onClick={() => change({ a: b, b: a, agentA: agentB, agentB: agentA })}
+        >
           <ArrowLeftRight /> Swap
         </button>
       </PageHead>

@@ -26,7 +26,13 @@ function Transcript({ run, trial }: { run: string; trial: string }): ReactNode {
 }
 
 /** Opens on a trial that shows the change. */
-function Half({ label, run, agent, change, telling }: Side & { label: string; change: Change; telling: Status }): ReactNode {
+function Half({
+  label,
+  run,
+  agent,
+  change,
+  telling,
+}: Side & { label: string; change: Change; telling: Status }): ReactNode {
   const [chosen, setChosen] = useState<string>();
   return (
     <section className="stack" aria-label={`Trial of ${label}`}>
@@ -35,16 +41,24 @@ function Half({ label, run, agent, change, telling }: Side & { label: string; ch
           // The other run may name its benchmark differently.
           const own = items.filter(({ benchmark }) => benchmark === change.benchmark);
           const trials = own.length > 0 ? own : items;
-          const trial = trials.find(({ id }) => id === chosen) ?? trials.find(({ status }) => status === telling) ?? trials[0];
+          const trial =
+            trials.find(({ id }) => id === chosen) ?? trials.find(({ status }) => status === telling) ?? trials[0];
           if (!trial) return <Notice>{label} has this task under another name.</Notice>;
-          const options = trials.map((each) => ({ value: each.id, label: `${each.agent}, attempt ${each.attempt}: ${each.status}` }));
+          const options = trials.map((each) => ({
+            value: each.id,
+            label: `${each.agent}, attempt ${each.attempt}: ${each.status}`,
+          }));
           return (
             <>
               <div className="row">
                 <h2>{label}</h2>
                 <Badge state={trial.status} />
-                <Link className="link grow clipped" href={`/runs/${run}/trials/${trial.id}`}>{trial.task}</Link>
-                {trials.length > 1 && <Picker label={`Attempt of ${label}`} value={trial.id} options={options} onChange={setChosen} />}
+                <Link className="link grow clipped" href={`/runs/${run}/trials/${trial.id}`}>
+                  {trial.task}
+                </Link>
+                {trials.length > 1 && (
+                  <Picker label={`Attempt of ${label}`} value={trial.id} options={options} onChange={setChosen} />
+                )}
               </div>
               <Transcript run={run} trial={trial.id} />
             </>

@@ -13,7 +13,13 @@ import { GraphView } from "./graph-view.js";
 type Checked = Reply<"POST /check">;
 
 /** While the spec has mistakes, the last graph stays in view, dimmed. */
-export function GraphPane({ checked, onReveal }: { checked: Checked | undefined; onReveal: (location: Location) => void }): ReactNode {
+export function GraphPane({
+  checked,
+  onReveal,
+}: {
+  checked: Checked | undefined;
+  onReveal: (location: Location) => void;
+}): ReactNode {
   const [{ agent }, change] = useAddress();
   const [valid, setValid] = useState<Checked>();
   if (checked?.valid && checked !== valid) setValid(checked);
@@ -21,7 +27,12 @@ export function GraphPane({ checked, onReveal }: { checked: Checked | undefined;
   const shown = agents.find(({ name }) => name === agent) ?? agents.find(({ name }) => name === main) ?? agents[0];
   const aside = shown && (
     <>
-      <Picker label="Agent" value={shown.name} options={agents.map(({ name, type }) => ({ value: name, label: `${name} (${type})` }))} onChange={(name) => change({ agent: name })} />
+      <Picker
+        label="Agent"
+        value={shown.name}
+        options={agents.map(({ name, type }) => ({ value: name, label: `${name} (${type})` }))}
+        onChange={(name) => change({ agent: name })}
+      />
       <CopyButton text={shown.mermaid} label="Copy as Mermaid" />
     </>
   );
@@ -30,7 +41,9 @@ export function GraphPane({ checked, onReveal }: { checked: Checked | undefined;
       {shown ? (
         <GraphView graph={shown.graph} isStale={checked?.valid === false} onReveal={onReveal} />
       ) : (
-        <Empty icon={Workflow} title="No graph yet">It is drawn once the spec compiles and has an agent or a workflow.</Empty>
+        <Empty icon={Workflow} title="No graph yet">
+          It is drawn once the spec compiles and has an agent or a workflow.
+        </Empty>
       )}
     </Card>
   );

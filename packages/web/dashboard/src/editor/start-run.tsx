@@ -18,27 +18,62 @@ function listOf(typed: string): string[] | undefined {
   return typed === "" ? undefined : typed.split(/\s*,\s*(?![^{]*\})/).filter(Boolean);
 }
 
-export function StartRun({ source, benchmarks }: { source: Source; benchmarks: Reply<"POST /check">["benchmarks"] }): ReactNode {
+export function StartRun({
+  source,
+  benchmarks,
+}: {
+  source: Source;
+  benchmarks: Reply<"POST /check">["benchmarks"];
+}): ReactNode {
   const [, change] = useAddress();
   const start = async (field: Fields): Promise<void> => {
-    const choices = { models: listOf(field("models")), tasks: listOf(field("tasks")), repeat: numberOf(field("repeat")), timeLimit: numberOf(field("timeLimit")) };
+    const choices = {
+      models: listOf(field("models")),
+      tasks: listOf(field("tasks")),
+      repeat: numberOf(field("repeat")),
+      timeLimit: numberOf(field("timeLimit")),
+    };
     const { id } = await call("POST /runs", { body: { ...source, ...limitsOf(field), ...choices } });
     change({ run: id });
   };
   return (
-    <FormButton label={<><Play /> Run</>} look="primary" title={`Run ${source.spec}`} confirm="Start" disabled={benchmarks.length === 0} onSubmit={start}>
+    <FormButton
+      label={
+        <>
+          <Play /> Run
+        </>
+      }
+      look="primary"
+      title={`Run ${source.spec}`}
+      confirm="Start"
+      disabled={benchmarks.length === 0}
+      onSubmit={start}
+    >
       <ul className="muted">
         {benchmarks.map(({ name, tasks, agents, repeat }) => (
           <li key={name}>
-            <b>{name}</b>: {counted(tasks, "task")}, {counted(agents.length, "agent")}, {counted(repeat, "attempt")} each
+            <b>{name}</b>: {counted(tasks, "task")}, {counted(agents.length, "agent")}, {counted(repeat, "attempt")}{" "}
+            each
           </li>
         ))}
       </ul>
       {source.files && <Notice>Your unsaved edits are part of this run.</Notice>}
-      <Field label="Models" name="models" placeholder="The spec's own" hint="Each as provider/name, with commas between them." />
+      <Field
+        label="Models"
+        name="models"
+        placeholder="The spec's own"
+        hint="Each as provider/name, with commas between them."
+      />
       <Field label="Tasks" name="tasks" placeholder="All" hint="Globs over task ids, with commas between them." />
       <div className="row">
-        <Field label="Attempts at each task" name="repeat" type="number" min={1} max={1000} placeholder="The spec's own" />
+        <Field
+          label="Attempts at each task"
+          name="repeat"
+          type="number"
+          min={1}
+          max={1000}
+          placeholder="The spec's own"
+        />
         <Field label="Seconds for a trial" name="timeLimit" type="number" min={1} placeholder="The spec's own" />
       </div>
       <LimitFields />
@@ -54,7 +89,9 @@ export function RunStrip({ runId }: { runId: string }): ReactNode {
     <section className="card padded stack tight" aria-label="Run">
       <div className="row">
         <Badge state={run.status} />
-        <Link className="link grow clipped" href={`/runs/${run.id}`}>Open the run</Link>
+        <Link className="link grow clipped" href={`/runs/${run.id}`}>
+          Open the run
+        </Link>
         {trials > 0 && <b>{formatPercent(passed / trials)}</b>}
         <RunControls run={run} />
       </div>

@@ -25,7 +25,9 @@ function ProjectViews({ project, view }: { project: Project; view: string | unde
   return (
     <div className="stack">
       <PageHead title={name} crumbs={CRUMBS} badge={<span className="muted">{description}</span>}>
-        <Link className="button" href={withQuery("/", { project: name })}>Its runs</Link>
+        <Link className="button" href={withQuery("/", { project: name })}>
+          Its runs
+        </Link>
       </PageHead>
       <Tabs tabs={tabs} />
       {view === "releases" ? (
@@ -52,7 +54,11 @@ export function ProjectPage({ name, view }: { name?: string; view?: string }): R
   if (name !== undefined) return <SavedProject name={name} view={view} />;
   return (
     <div className="stack">
-      <PageHead title="The server's folder" crumbs={CRUMBS} facts={["Edits stay in this browser. They are checked and run, and the files are not changed."]} />
+      <PageHead
+        title="The server's folder"
+        crumbs={CRUMBS}
+        facts={["Edits stay in this browser. They are checked and run, and the files are not changed."]}
+      />
       <Workbench folder={{}} canWrite />
     </div>
   );

@@ -20,7 +20,16 @@ function Access({ project, isOwner }: { project: string; isOwner: boolean }): Re
   const grant = ({ user, role }: { user: string; role: ProjectRole }): Promise<unknown> =>
     call("PUT /projects/{project}/access/{user}", { project, user, body: { role } });
   const add = isOwner && (
-    <FormButton label={<><Plus /> Give access</>} title="Give access" confirm="Give" onSubmit={(field) => grant({ user: field("user"), role: field("role") as ProjectRole })}>
+    <FormButton
+      label={
+        <>
+          <Plus /> Give access
+        </>
+      }
+      title="Give access"
+      confirm="Give"
+      onSubmit={(field) => grant({ user: field("user"), role: field("role") as ProjectRole })}
+    >
       <Field label="User" name="user" required />
       <Choice label="Role" name="role" options={Object.keys(ROLES)} />
     </FormButton>
@@ -43,7 +52,11 @@ function Access({ project, isOwner }: { project: string; isOwner: boolean }): Re
   );
 }
 
-export function ProjectSettings({ project: { name: project, description, restricted, role } }: { project: Project }): ReactNode {
+export function ProjectSettings({
+  project: { name: project, description, restricted, role },
+}: {
+  project: Project;
+}): ReactNode {
   const [, navigate] = useLocation();
   const user = useUser();
   const isOwner = role === "owner" && user.role !== "viewer";
@@ -60,25 +73,49 @@ export function ProjectSettings({ project: { name: project, description, restric
           <div className="row padded">
             <p className="grow">{description || <span className="muted">It has no description.</span>}</p>
             {isOwner && (
-              <FormButton label="Describe" title="Describe the project" confirm="Save" onSubmit={(field) => call("PATCH /projects/{project}", { project, body: { description: field("description") } })}>
+              <FormButton
+                label="Describe"
+                title="Describe the project"
+                confirm="Save"
+                onSubmit={(field) =>
+                  call("PATCH /projects/{project}", { project, body: { description: field("description") } })
+                }
+              >
                 <Field label="Description" name="description" defaultValue={description} />
               </FormButton>
             )}
           </div>
           <div className="row padded">
             <p className="grow">
-              {restricted ? "Restricted: the operator's policy applies to its specs, even when an admin runs them." : "Trusted: when an admin runs its specs, they may do anything."}
+              {restricted
+                ? "Restricted: the operator's policy applies to its specs, even when an admin runs them."
+                : "Trusted: when an admin runs its specs, they may do anything."}
             </p>
             {user.role === "admin" && (
-              <FormButton label={toggle} title={`${toggle} ${project}`} confirm={toggle} isDangerous={restricted} onSubmit={() => call("PATCH /projects/{project}", { project, body: { restricted: !restricted } })}>
-                <p>A trusted spec can start processes, load code and read secrets on the server. Trust a project only after reading its files.</p>
+              <FormButton
+                label={toggle}
+                title={`${toggle} ${project}`}
+                confirm={toggle}
+                isDangerous={restricted}
+                onSubmit={() => call("PATCH /projects/{project}", { project, body: { restricted: !restricted } })}
+              >
+                <p>
+                  A trusted spec can start processes, load code and read secrets on the server. Trust a project only
+                  after reading its files.
+                </p>
               </FormButton>
             )}
           </div>
           {isOwner && (
             <div className="row padded">
               <p className="grow">Deleting it removes its files and releases. Admins keep its runs.</p>
-              <FormButton label="Delete project" title={`Delete ${project}`} confirm="Delete" isDangerous onSubmit={remove}>
+              <FormButton
+                label="Delete project"
+                title={`Delete ${project}`}
+                confirm="Delete"
+                isDangerous
+                onSubmit={remove}
+              >
                 <p>Its files and releases are deleted for good.</p>
               </FormButton>
             </div>

@@ -11,7 +11,14 @@ export function Inputs({ run, invocation }: { run: string; invocation: Invocatio
     <Loaded query={useApi("GET /runs/{run}/provenance", { run })}>
       {({ alidade, llms, agents, servers, benchmarks, plugins }) => (
         <div className="columns">
-          {Object.entries({ Models: llms, Agents: agents, Servers: servers, Benchmarks: benchmarks, Invocation: invocation, Versions: { alidade, plugins } }).map(([title, value]) => (
+          {Object.entries({
+            Models: llms,
+            Agents: agents,
+            Servers: servers,
+            Benchmarks: benchmarks,
+            Invocation: invocation,
+            Versions: { alidade, plugins },
+          }).map(([title, value]) => (
             <Card key={title} title={title}>
               <div className="padded">
                 <LongText text={JSON.stringify(value, null, 2)} isCode />

@@ -32,8 +32,19 @@ export function RunControls({ run: { id: run, canCancel, canResume } }: { run: R
         </button>
       )}
       {canResume && (
-        <FormButton label={<><Play /> Resume</>} title="Resume the run" confirm="Resume" onSubmit={(field) => call("POST /runs/{run}/resume", { run, body: limitsOf(field) })}>
-          <p className="muted">This runs the trials that errored or have no result. A budget counts what the run has already spent.</p>
+        <FormButton
+          label={
+            <>
+              <Play /> Resume
+            </>
+          }
+          title="Resume the run"
+          confirm="Resume"
+          onSubmit={(field) => call("POST /runs/{run}/resume", { run, body: limitsOf(field) })}
+        >
+          <p className="muted">
+            This runs the trials that errored or have no result. A budget counts what the run has already spent.
+          </p>
           <LimitFields />
         </FormButton>
       )}
@@ -44,13 +55,25 @@ export function RunControls({ run: { id: run, canCancel, canResume } }: { run: R
 async function download(run: string, format: ReportFormat): Promise<void> {
   const response = await send("GET /runs/{run}/report", { run, query: { format } });
   const href = URL.createObjectURL(await response.blob());
-  Object.assign(document.createElement("a"), { href, download: `${run}.${format === "junit" ? "xml" : format}` }).click();
+  Object.assign(document.createElement("a"), {
+    href,
+    download: `${run}.${format === "junit" ? "xml" : format}`,
+  }).click();
   URL.revokeObjectURL(href);
 }
 
 export function ReportButton({ run }: { run: string }): ReactNode {
   return (
-    <FormButton label={<><Download /> Report</>} title="Download a report" confirm="Download" onSubmit={(field) => download(run, field("format") as ReportFormat)}>
+    <FormButton
+      label={
+        <>
+          <Download /> Report
+        </>
+      }
+      title="Download a report"
+      confirm="Download"
+      onSubmit={(field) => download(run, field("format") as ReportFormat)}
+    >
       <Choice label="Format" name="format" defaultValue="html" options={REPORT_FORMATS} />
     </FormButton>
   );

@@ -17,4 +17,3 @@ export function RunProgress({ run }: { run: Run }): ReactNode {
     </div>
   );
 }
-

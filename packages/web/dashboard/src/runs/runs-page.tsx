@@ -27,7 +27,9 @@ const COLUMNS: Column<Run>[] = [
           <b>{titleOf(run)}</b> <code className="muted">{run.id}</code>
         </Link>
         <span className="muted small clipped">
-          {[run.header.project, run.header.mode !== "live" && run.header.mode, agentsOf(run)].filter(Boolean).join(" · ")}
+          {[run.header.project, run.header.mode !== "live" && run.header.mode, agentsOf(run)]
+            .filter(Boolean)
+            .join(" · ")}
         </span>
       </>
     ),
@@ -42,7 +44,9 @@ const COLUMNS: Column<Run>[] = [
   {
     title: "Errored",
     className: "number wide-only",
-    cell: ({ counts }) => <span className={counts.errored > 0 ? "toned errored" : "muted"}>{formatCount(counts.errored)}</span>,
+    cell: ({ counts }) => (
+      <span className={counts.errored > 0 ? "toned errored" : "muted"}>{formatCount(counts.errored)}</span>
+    ),
   },
   { title: "Spent", className: "number wide-only", cell: ({ spent }) => formatCost(spent) },
   { title: "Started", className: "number muted wide-only", cell: ({ startedAt }) => <Time at={startedAt} /> },
@@ -59,7 +63,8 @@ export function RunsPage(): ReactNode {
     { query: { project, offset: useOffset(), limit: PAGE_LENGTH } },
     {
       placeholderData: keepPreviousData,
-      refetchInterval: ({ state }) => POLL_MS[state.data?.items.some(({ status }) => status === "running") ? "busy" : "idle"],
+      refetchInterval: ({ state }) =>
+        POLL_MS[state.data?.items.some(({ status }) => status === "running") ? "busy" : "idle"],
     },
   );
   const [older, newer] = chosen.toSorted((a, b) => a.startedAt - b.startedAt);
@@ -71,7 +76,9 @@ export function RunsPage(): ReactNode {
         type="checkbox"
         aria-label={`Choose ${run.id} to compare`}
         checked={chosen.some(({ id }) => id === run.id)}
-        onChange={({ target }) => setChosen(target.checked ? [...chosen.slice(-1), run] : chosen.filter(({ id }) => id !== run.id))}
+        onChange={({ target }) =>
+          setChosen(target.checked ? [...chosen.slice(-1), run] : chosen.filter(({ id }) => id !== run.id))
+        }
       />
     ),
   };
@@ -84,9 +91,20 @@ export function RunsPage(): ReactNode {
     <div className="stack">
       <PageHead title="Runs" facts={[runs.data && counted(runs.data.total, "run")]}>
         {projects.length > 0 && (
-          <Picker label="Project" none="All projects" value={project} options={projects.map(({ name }) => name)} onChange={(name) => change({ project: name, offset: undefined })} />
+          <Picker
+            label="Project"
+            none="All projects"
+            value={project}
+            options={projects.map(({ name }) => name)}
+            onChange={(name) => change({ project: name, offset: undefined })}
+          />
         )}
-        <button className="button" disabled={!newer} title="Tick two runs" onClick={() => navigate(withQuery("/compare", { a: older?.id, b: newer?.id }))}>
+        <button
+          className="button"
+          disabled={!newer}
+          title="Tick two runs"
+          onClick={() => navigate(withQuery("/compare", { a: older?.id, b: newer?.id }))}
+        >
           <GitCompareArrows /> Compare
         </button>
         {start}
@@ -100,7 +118,10 @@ export function RunsPage(): ReactNode {
             ) : (
               <Empty icon={FlaskConical} title="No runs yet">
                 {role === "admin" ? (
-                  <>Start one with New run, or with <code>alidade run spec.yaml</code> on this store. It shows here as it goes.</>
+                  <>
+                    Start one with New run, or with <code>alidade run spec.yaml</code> on this store. It shows here as
+                    it goes.
+                  </>
                 ) : (
                   "You see the runs of the projects that you have access to."
                 )}

@@ -26,7 +26,17 @@ export function pageRequest(run: string, filter: Filter, page: number): Request<
   return { run, query: { ...filter, offset: page * ROWS_PER_PAGE, limit: ROWS_PER_PAGE } };
 }
 
-const Row = memo(function Row({ trial, label, href, top }: { trial: TrialResult; label: string; href: string; top: number }): ReactNode {
+const Row = memo(function Row({
+  trial,
+  label,
+  href,
+  top,
+}: {
+  trial: TrialResult;
+  label: string;
+  href: string;
+  top: number;
+}): ReactNode {
   return (
     <Link className="trial-row" href={href} style={{ top }} data-row>
       <span>
@@ -74,7 +84,9 @@ export function TrialList({ run, filter, first, shown }: TrialListProps): ReactN
     return (page === 0 ? first : pages[numbers.indexOf(page)]?.data)?.items[index % ROWS_PER_PAGE];
   };
   const labelOf = ({ benchmark, agent, attempt }: TrialResult): string =>
-    [shown.benchmark && benchmark, shown.agent && agent, shown.attempt && `attempt ${attempt}`].filter(Boolean).join(" · ");
+    [shown.benchmark && benchmark, shown.agent && agent, shown.attempt && `attempt ${attempt}`]
+      .filter(Boolean)
+      .join(" · ");
   return (
     <>
       <Failure error={pages.find(({ error }) => error)?.error} />
@@ -87,11 +99,22 @@ export function TrialList({ run, filter, first, shown }: TrialListProps): ReactN
         <span className="number wide-only">Tokens</span>
         <span className="number">Time</span>
       </div>
-      <div ref={scroller} className="trial-list scroll" role="region" aria-label="Trials" onScroll={({ currentTarget }) => scrollOffsets.set(list, currentTarget.scrollTop)}>
+      <div
+        ref={scroller}
+        className="trial-list scroll"
+        role="region"
+        aria-label="Trials"
+        onScroll={({ currentTarget }) => scrollOffsets.set(list, currentTarget.scrollTop)}
+      >
         <div style={{ height: virtualizer.getTotalSize() }}>
           {rows.map(({ index, start }) => {
             const trial = trialAt(index);
-            if (!trial) return <div key={index} className="trial-row muted" style={{ top: start }}>{formatCount(index + 1)}</div>;
+            if (!trial)
+              return (
+                <div key={index} className="trial-row muted" style={{ top: start }}>
+                  {formatCount(index + 1)}
+                </div>
+              );
             const href = withQuery(`/runs/${run}/trials/${trial.id}`, { ...filter, at: index });
             return <Row key={index} trial={trial} label={labelOf(trial)} href={href} top={start} />;
           })}

@@ -24,7 +24,15 @@ const ProjectPage = lazy(async () => ({ default: (await import("../projects/proj
 
 function NotFound(): ReactNode {
   return (
-    <Empty icon={Compass} title="There is no such page" actions={<Link className="button" href="/">See the runs</Link>} />
+    <Empty
+      icon={Compass}
+      title="There is no such page"
+      actions={
+        <Link className="button" href="/">
+          See the runs
+        </Link>
+      }
+    />
   );
 }
 

@@ -22,7 +22,11 @@ export class Boundary extends Component<BoundaryProps, { error?: Error }> {
 
   override render(): ReactNode {
     if (!this.state.error) return this.props.children;
-    const reload = <button className="button" onClick={() => location.reload()}>Reload</button>;
+    const reload = (
+      <button className="button" onClick={() => location.reload()}>
+        Reload
+      </button>
+    );
     return (
       <Empty icon={CircleAlert} title="This page could not be shown" actions={reload}>
         {this.state.error.message}

@@ -20,7 +20,13 @@ function ThemeButton(): ReactNode {
   const [Icon, next] = theme === "dark" ? [Moon, "light"] : theme === "light" ? [Sun, null] : [SunMoon, "dark"];
   const label = `Theme: ${theme ?? "system"}`;
   return (
-    <button className="button quiet" aria-label={label} title={label} aria-keyshortcuts="t" onClick={() => store("theme", next)}>
+    <button
+      className="button quiet"
+      aria-label={label}
+      title={label}
+      aria-keyshortcuts="t"
+      onClick={() => store("theme", next)}
+    >
       <Icon />
     </button>
   );
@@ -31,7 +37,13 @@ function ShortcutsButton(): ReactNode {
   const title = "Keyboard shortcuts";
   return (
     <>
-      <button className="button quiet wide-only" aria-label={title} title={title} aria-keyshortcuts="?" onClick={() => setOpen(true)}>
+      <button
+        className="button quiet wide-only"
+        aria-label={title}
+        title={title}
+        aria-keyshortcuts="?"
+        onClick={() => setOpen(true)}
+      >
         <Keyboard />
       </button>
       {isOpen && (
@@ -39,13 +51,19 @@ function ShortcutsButton(): ReactNode {
           <dl className="shortcuts">
             {SHORTCUTS.map(([keys, action]) => (
               <Fragment key={action}>
-                <dt>{keys.map((key) => <kbd key={key}>{key}</kbd>)}</dt>
+                <dt>
+                  {keys.map((key) => (
+                    <kbd key={key}>{key}</kbd>
+                  ))}
+                </dt>
                 <dd>{action}</dd>
               </Fragment>
             ))}
           </dl>
           <footer className="row">
-            <button className="button" onClick={() => setOpen(false)}>Close</button>
+            <button className="button" onClick={() => setOpen(false)}>
+              Close
+            </button>
           </footer>
         </Dialog>
       )}
@@ -62,14 +80,21 @@ export function TopBar(): ReactNode {
   }, []);
   return (
     <header className="top-bar">
-      <a className="skip-link button" href="#main">Skip to the content</a>
+      <a className="skip-link button" href="#main">
+        Skip to the content
+      </a>
       <Link className="brand" href="/" aria-label="Alidade">
         <img src="/favicon.svg" alt="" width={22} height={22} />
         <span className="wide-only">Alidade</span>
       </Link>
       <nav aria-label="Sections">
         {SECTIONS.map(({ label, href, paths }, index) => (
-          <Link key={href} href={href} aria-current={paths.test(path) ? "page" : undefined} aria-keyshortcuts={String(index + 1)}>
+          <Link
+            key={href}
+            href={href}
+            aria-current={paths.test(path) ? "page" : undefined}
+            aria-keyshortcuts={String(index + 1)}
+          >
             {label}
           </Link>
         ))}

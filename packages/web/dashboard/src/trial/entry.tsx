@@ -1,4 +1,12 @@
-import { clip, counted, formatCost, formatDuration, isShownImage, totalTokens, type TranscriptEntry } from "@alidade/core/reports";
+import {
+  clip,
+  counted,
+  formatCost,
+  formatDuration,
+  isShownImage,
+  totalTokens,
+  type TranscriptEntry,
+} from "@alidade/core/reports";
 import { Bot, Globe, Info, type LucideIcon, Settings2, User, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 
@@ -45,7 +53,12 @@ export type EntryProps = Pick<TranscriptEntry, "kind" | "text"> & Partial<Transc
 export function Entry(entry: EntryProps): ReactNode {
   const { kind, name, text, path, isError, ms, usage, cost, request, reasoning, toolCalls = [], images = [] } = entry;
   const { icon: Icon, label } = KINDS[kind];
-  const facts = [path, usage && counted(totalTokens(usage), "token"), !!cost && formatCost(cost), ms !== undefined && formatDuration(ms)];
+  const facts = [
+    path,
+    usage && counted(totalTokens(usage), "token"),
+    !!cost && formatCost(cost),
+    ms !== undefined && formatDuration(ms),
+  ];
   return (
     <li className={`entry padded ${kind === "notice" ? "" : kind} ${isError ? "fault" : ""}`}>
       <span className="avatar">

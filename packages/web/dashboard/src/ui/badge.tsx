@@ -1,5 +1,16 @@
 import type { Comparison, RunStatus, Status } from "@alidade/core";
-import { Check, Equal, LoaderCircle, type LucideIcon, Pause, Square, TrendingDown, TrendingUp, TriangleAlert, X } from "lucide-react";
+import {
+  Check,
+  Equal,
+  LoaderCircle,
+  type LucideIcon,
+  Pause,
+  Square,
+  TrendingDown,
+  TrendingUp,
+  TriangleAlert,
+  X,
+} from "lucide-react";
 import type { ReactNode } from "react";
 
 type State = Status | RunStatus | Comparison["verdict"];

@@ -46,7 +46,14 @@ interface FormProps {
   children?: ReactNode;
 }
 
-function FormDialog({ title, confirm, isDangerous, onSubmit, onClose, children }: FormProps & Pick<DialogProps, "onClose">): ReactNode {
+function FormDialog({
+  title,
+  confirm,
+  isDangerous,
+  onSubmit,
+  onClose,
+  children,
+}: FormProps & Pick<DialogProps, "onClose">): ReactNode {
   const submit = useMutation({ mutationFn: async (fields: Fields) => await onSubmit(fields), onSuccess: onClose });
   return (
     <Dialog title={title} onClose={onClose}>
@@ -60,8 +67,12 @@ function FormDialog({ title, confirm, isDangerous, onSubmit, onClose, children }
         {children}
         <Failure error={submit.error} />
         <footer className="row">
-          <button type="button" className="button" onClick={onClose}>Cancel</button>
-          <button className={`button ${isDangerous ? "danger" : "primary"}`} disabled={submit.isPending}>{confirm}</button>
+          <button type="button" className="button" onClick={onClose}>
+            Cancel
+          </button>
+          <button className={`button ${isDangerous ? "danger" : "primary"}`} disabled={submit.isPending}>
+            {confirm}
+          </button>
         </footer>
       </form>
     </Dialog>
@@ -91,7 +102,11 @@ export function FormButton({ label, look = "plain", disabled, ...form }: FormBut
   );
 }
 
-export function Field({ label, hint, ...input }: { label: string; hint?: ReactNode } & ComponentProps<"input">): ReactNode {
+export function Field({
+  label,
+  hint,
+  ...input
+}: { label: string; hint?: ReactNode } & ComponentProps<"input">): ReactNode {
   return (
     <label className="field">
       <span>{label}</span>
@@ -101,7 +116,11 @@ export function Field({ label, hint, ...input }: { label: string; hint?: ReactNo
   );
 }
 
-export function Choice({ label, options, ...select }: { label: string; options: readonly string[] } & ComponentProps<"select">): ReactNode {
+export function Choice({
+  label,
+  options,
+  ...select
+}: { label: string; options: readonly string[] } & ComponentProps<"select">): ReactNode {
   return (
     <label className="field">
       <span>{label}</span>

@@ -21,8 +21,16 @@ export function Pager({ total }: { total: number }): ReactNode {
       <span className="muted small">
         {formatCount(Math.min(offset + 1, total))} to {formatCount(end)} of {formatCount(total)}
       </span>
-      <button className="button" disabled={offset === 0} onClick={() => change({ offset: previous > 0 ? previous : undefined })}>Previous</button>
-      <button className="button" disabled={end === total} onClick={() => change({ offset: end })}>Next</button>
+      <button
+        className="button"
+        disabled={offset === 0}
+        onClick={() => change({ offset: previous > 0 ? previous : undefined })}
+      >
+        Previous
+      </button>
+      <button className="button" disabled={end === total} onClick={() => change({ offset: end })}>
+        Next
+      </button>
     </nav>
   );
 }
