@@ -101,7 +101,11 @@ export class LiveRuns {
       }, HEARTBEAT_MS);
       job.ended = work.runtime
         .run(work.programs, { ...work.options, onEvent, signal: job.controller.signal })
-        .catch((error: unknown) => (job.id === undefined ? reject(error) : this.onError(error)))
+        .catch((error: unknown) =>
+          job.id === undefined
+            ? reject(error instanceof Error ? error : new Error(String(error)))
+            : this.onError(error),
+        )
         .then(async () => {
           clearInterval(heartbeat);
           await registered;

@@ -4,6 +4,8 @@ import { routes } from "@alidade/web/contract";
 import { expect, onTestFinished } from "vitest";
 
 import { project } from "#test/command.js";
+import { FAKE_KEY } from "#test/fake-provider.js";
+import { fakeOpenAi } from "#test/fake-openai.js";
 
 /** Yields each event's data, with its SSE id as `id`. */
 export async function* eventsOf(response) {
@@ -111,3 +113,19 @@ export const sourceOf = (text, more) => ({ spec: "bench.yaml", files: { "bench.y
 
 export const refused = (promise, status, code) =>
   expect(promise).rejects.toMatchObject({ status, ...(code && { code }) });
+
+/** A model that answers "Slow?" only once `open` has been called. */
+export async function gatedModel() {
+  let isOpen = false;
+  const fake = await fakeOpenAi(({ body }) => ({
+    text: "yes",
+    delayMs: JSON.stringify(body.messages.at(-1)).includes("Slow?") && !isOpen ? 600_000 : 0,
+  }));
+  const llm = { type: "openai", config: { model_name: "gpt-5" } };
+  return {
+    fake,
+    env: { OPENAI_BASE_URL: `${fake.origin}/v1`, OPENAI_API_KEY: FAKE_KEY },
+    spec: specOf({ llm, tasks: [task("Quick?", "yes"), task("Slow?", "yes")] }),
+    open: () => (isOpen = true),
+  };
+}
