@@ -37,6 +37,11 @@ export class Stopwatch {
     }
   }
 
+  /** Counts time that an earlier try took. */
+  advance(ms: number): void {
+    this.#banked += ms;
+  }
+
   /** Rings once, after `ms` more of the trial's own time. Returns a function that cancels it. */
   alarm(ms: number, ring: () => void): () => void {
     this.#alarm = { ms: this.ms + ms, ring };

@@ -1,3 +1,5 @@
+import { setImmediate as nextTick } from "node:timers/promises";
+
 import { AlidadeError } from "../errors.js";
 import { conversationOf } from "../journal/conversation.js";
 import { placeholdersIn } from "../journal/redactor.js";
@@ -17,6 +19,8 @@ const CONTEXT = 70;
 /** The error for a request that was never recorded, with where it first differs from the one that was. */
 export async function missError(playback: Playback, path: string, asked: Asked): Promise<AlidadeError> {
   const { stop, advice } = playback.rules;
+  // The other calls of the turn, which ended before the limit, take their results first.
+  if (stop) await nextTick();
   if (stop && playback.isSpentAt(path)) return new AlidadeError(stop, "The recorded trial ended here.", { stop });
   const expected = playback.expected(asked.type, path);
   const difference = expected ? await differenceFrom(expected, asked, playback) : "nothing more was recorded there.";

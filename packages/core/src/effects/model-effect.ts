@@ -25,7 +25,7 @@ export async function generate(
   program = site.trial.setting.program,
 ): Promise<Generation> {
   const { trial, path } = site;
-  refuseOverTokenLimit(site);
+  if (phaseOf(path) === "agent") refuseOverTokenLimit(trial, { needs: 1 });
   const model = trial.run.models.get(program, llm);
   const { toolChoice, responseSchema } = input;
   const request: ModelRequest = { messages: messagesOf(input), tools: input.tools, toolChoice, responseSchema };
@@ -69,9 +69,10 @@ function messagesOf(input: GenerateInput): Message[] {
   return input.system ? [{ role: "system", text: input.system }, question] : [question];
 }
 
-function refuseOverTokenLimit({ trial, path }: Site): void {
+/** Throws unless the trial has `needs` tokens left. */
+export function refuseOverTokenLimit(trial: Site["trial"], { needs }: { needs: number }): void {
   const limit = trial.setting.tokenLimit;
-  if (limit === undefined || phaseOf(path) !== "agent" || totalTokens(trial.tally.usage) < limit) return;
+  if (limit === undefined || totalTokens(trial.tally.usage) + needs <= limit) return;
   throw new AlidadeError("token-limit", `The trial used up its ${limit} tokens.`, { stop: "token-limit" });
 }
 

@@ -1,6 +1,7 @@
 import { AlidadeError, isAlidadeError } from "../errors.js";
 import type { ModelReply, ModelRequest } from "../model/messages.js";
 import type { Budget, Waiter } from "./coordination.js";
+import { Gate } from "./gate.js";
 import type { ModelHandle } from "./models.js";
 import { type RetryPolicy, withRetries } from "./retry.js";
 
@@ -18,10 +19,30 @@ export type ModelLayer = (call: ModelCall, next: () => Promise<ModelReply>) => P
 /** After this many calls have used up their retries with no success in between, the provider counts as down. */
 const OUTAGE_CALLS = 12;
 
+/** A model's calls go one at a time until one has shown what they cost: a cheaper model's say nothing of that. */
+class FirstCall {
+  isDone = false;
+  isUnderWay = false;
+  readonly gate: Gate = new Gate(() => this.isDone || (!this.isUnderWay && (this.isUnderWay = true)));
+}
+
+const firstCalls = new WeakMap<ModelHandle, FirstCall>();
+
 const budgetLayer: ModelLayer = async (call, next) => {
   if (!call.budget) return next();
   const price = await call.model.price();
-  return call.budget.spend(call, next, (reply) => price?.(reply) ?? 0);
+  const first = firstCalls.get(call.model) ?? new FirstCall();
+  firstCalls.set(call.model, first);
+  const turn = first.gate.enter(call.signal, call.rank);
+  if (turn) await call.waiting(turn);
+  try {
+    const reply = await call.budget.spend(call, next, (reply) => price?.(reply) ?? 0);
+    first.isDone = true;
+    return reply;
+  } finally {
+    first.isUnderWay = false;
+    first.gate.admit();
+  }
 };
 
 const retryLayer: ModelLayer = async ({ model, pause }, next) => {

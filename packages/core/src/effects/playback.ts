@@ -1,4 +1,5 @@
 import type { EventOf } from "../journal/events.js";
+import { phaseOf } from "../journal/tally.js";
 
 export type EffectEvent = EventOf<"model" | "tool" | "tools.list" | "lookup">;
 export type EffectType = EffectEvent["type"];
@@ -14,7 +15,7 @@ export interface PlaybackRules {
   tools: "live" | "strict" | "prefer";
   /** Whether a call may be answered more often than it was made, as a live model needs. */
   reuse?: boolean;
-  /** Why the recorded trial was cut short. An effect past the end of its path ends the replay in the same way. */
+  /** The limit that cut the recorded trial short. An effect past the end of its path ends the replay in the same way. */
   stop?: string | undefined;
   /** What to tell the user after a miss. */
   advice: string;
@@ -38,15 +39,24 @@ export class Playback {
     }
   }
 
-  ruleFor(type: EffectType): PlaybackRules["model"] {
-    return type === "model" ? this.rules.model : this.rules.tools;
+  ruleFor(effect: { type: EffectType; name?: string }, path: string): PlaybackRules["model"] {
+    const { model, tools } = this.rules;
+    if (effect.type === "model") return model;
+    if (effect.type !== "lookup" || phaseOf(path) !== "agent") return tools;
+    // The date is in the prompts that a recorded model expects.
+    if (effect.name === "clock" && model === "strict" && tools === "live") return "prefer";
+    // A memory holds the model's own words, so the real one is filled wherever the model may be live.
+    if (effect.name?.startsWith("memory.") && model !== "strict") return "live";
+    return tools;
   }
 
   /** The same path comes first, so that concurrent steps with equal requests each get their own reply. */
   take(path: string, key: string): EffectEvent | undefined {
     const recorded = this.#byKey.get(key) ?? [];
     const here = recorded.filter((event) => event.path === path);
-    const candidates = here.length > 0 ? here : recorded;
+    // In a resume the paths are as they were, and another step's reply is still owed to that step.
+    const isOwed = this.rules.model === "prefer" && phaseOf(path) === "agent" && recorded[0]?.type !== "lookup";
+    const candidates = here.length > 0 || isOwed ? here : recorded;
     const event = candidates.find((event) => !this.#used.has(event));
     if (event) this.#used.add(event);
     return event ?? (this.rules.reuse ? candidates.at(-1) : undefined);
@@ -59,7 +69,7 @@ export class Playback {
 
   isSpentAt(path: string): boolean {
     return this.events.every(
-      (event) => event.path !== path || this.#used.has(event) || this.ruleFor(event.type) === "live",
+      (event) => event.path !== path || this.#used.has(event) || this.ruleFor(event, path) === "live",
     );
   }
 }

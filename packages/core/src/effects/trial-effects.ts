@@ -96,7 +96,7 @@ export class TrialEffects implements TrialPlace {
   ): Promise<Outcome<T>> {
     signal.throwIfAborted();
     const { playback } = this.setting;
-    const rule = playback?.ruleFor(effect.asked.type) ?? "live";
+    const rule = playback?.ruleFor(effect.asked, path) ?? "live";
     if (playback && rule !== "live") {
       const event = playback.take(path, effect.key);
       if (event) return replay(event, effect.recall);
@@ -158,7 +158,7 @@ export class TrialEffects implements TrialPlace {
   readonly waiting = <T>(wait: Promise<T>): Promise<T> => this.stopwatch.waiting(wait);
 
   #observe(path: string, body: TrialEventBody): JournalEvent {
-    const event = { at: this.run.clock.now(), trial: this.setting.id, path, ...body };
+    const event = { at: this.run.clock.now(), ...body, trial: this.setting.id, path };
     this.tally.add(event);
     if (event.type === "tool" || event.type === "tool.intent") this.calls.push(event);
     return event;

@@ -66,7 +66,9 @@ export class TrialScope implements Scope, Site {
 
   readonly lookUp: Scope["lookUp"] = (name, request, perform) => {
     const key = this.trial.keys.of([name, request]);
-    return this.trial.shared(`lookup ${key}`, () => this.#lookUp({ name, request, key }, perform));
+    // A replayed value is not shared with a caller who must get a live one.
+    const rule = this.trial.setting.playback?.ruleFor({ type: "lookup", name }, this.path);
+    return this.trial.shared(`lookup ${key} ${rule}`, () => this.#lookUp({ name, request, key }, perform));
   };
 
   readonly span: Scope["span"] = async ({ kind, name, signal }, body) => {

@@ -103,6 +103,8 @@ export interface RunHeader {
   /** The project that it belongs to, when started through the API. */
   project?: string | undefined;
   invocation: Invocation;
+  /** They change no verdict, and a resume keeps to them. */
+  ceilings?: { concurrency?: number | undefined; maxCost?: number | undefined };
   benchmarks: { name: string; description: string }[];
   /** Each `agent` that trials name, with its `provider/model`s. */
   agents: { name: string; models: string[] }[];

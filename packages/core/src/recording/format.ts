@@ -58,7 +58,13 @@ export const lineSchema = z.discriminatedUnion("type", [
     hash: z.string(),
     tools: z.array(z.looseObject({ name: z.string(), description: z.string(), inputSchema: record })),
   }),
-  z.looseObject({ type: z.literal("trial"), id: z.string(), status: z.string(), stop: z.string() }),
+  z.looseObject({
+    type: z.literal("trial"),
+    id: z.string(),
+    status: z.string(),
+    stop: z.string(),
+    limit: z.number().optional(),
+  }),
   z
     .looseObject({
       type: z.literal("model"),

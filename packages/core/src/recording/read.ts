@@ -7,7 +7,7 @@ import { headerSchema, lineSchema, RECORDING_VERSION, type RecordingHeader } fro
 /** Lines stay text until their trial runs, which keeps a large recording small in memory. */
 export interface Recording extends RecordingHeader {
   toolsets: Map<string, string>;
-  trials: Map<string, { status: string; stop: string; lines: string[] }>;
+  trials: Map<string, { status: string; stop: string; limit: number | undefined; lines: string[] }>;
   /** The secrets that it holds placeholders for. */
   secrets: Set<string>;
 }
@@ -60,7 +60,7 @@ export async function parseRecording(
     isWhole = line.type === "end";
     if (line.type === "toolset") recording.toolsets.set(line.hash, text);
     else if (line.type === "trial")
-      recording.trials.set(line.id, { status: line.status, stop: line.stop, lines: (trial = []) });
+      recording.trials.set(line.id, { status: line.status, stop: line.stop, limit: line.limit, lines: (trial = []) });
     else if (line.type !== "end" && !trial?.push(text)) throw refuse("This effect belongs to no trial.");
   }
   if (!recording) throw refuse(NOT_A_RECORDING);

@@ -12,6 +12,13 @@ import { mapStrings } from "../journal/redactor.js";
 import { phaseOf } from "../journal/tally.js";
 import type { Store, StoredEvent } from "../store/store.js";
 import { RECORDING_FORMAT, RECORDING_VERSION, type RecordedEvent, type RecordingHeader } from "./format.js";
+import { limitBehind } from "./limit.js";
+
+interface RecordedSuite {
+  project: string;
+  timeLimit: number | undefined;
+  tokenLimit: number | undefined;
+}
 
 /** Finds out before the run, not after it, that the file cannot be written or is not ours to replace. */
 export async function checkRecordable(file: string): Promise<void> {
@@ -35,11 +42,11 @@ export async function writeRecording(
   file: string,
   store: Store,
   runId: string,
-  projectOf: (benchmark: string) => string,
+  suiteOf: (benchmark: string) => RecordedSuite,
 ): Promise<void> {
   const partial = `${file}.${runId}.partial`;
   async function* text(): AsyncGenerator<string> {
-    for await (const line of linesOf(store, runId, projectOf)) yield `${JSON.stringify(line)}\n`;
+    for await (const line of linesOf(store, runId, suiteOf)) yield `${JSON.stringify(line)}\n`;
   }
   try {
     await pipeline(text, createWriteStream(partial));
@@ -52,7 +59,7 @@ export async function writeRecording(
 async function* linesOf(
   store: Store,
   runId: string,
-  projectOf: (benchmark: string) => string,
+  suiteOf: (benchmark: string) => RecordedSuite,
 ): AsyncGenerator<unknown> {
   const { agents, invocation } = (await store.run(runId)).header;
   const { cwd, specs, servers, ...options } = invocation;
@@ -63,7 +70,7 @@ async function* linesOf(
     for await (const event of store.events(runId, { trial: id })) stored.push(event);
     const events = triesOf(stored).findLast((events) => events.some(({ type }) => type === "trial.end")) ?? [];
     const start = events.find((event) => event.type === "trial.start");
-    const places: Places = { project: projectOf(benchmark), trial: start?.directory };
+    const places: Places = { project: suiteOf(benchmark).project, trial: start?.directory };
     const portable = <T>(line: T): T => mapStrings(line, (text) => hidePlaces(text, places));
     const effects = inStableOrder(events);
     for (const event of effects) {
@@ -72,7 +79,17 @@ async function* linesOf(
       written.add(hash);
       yield portable({ type: "toolset", hash, tools: await store.toolset(runId, hash) });
     }
-    yield { type: "trial", benchmark, agent, task, attempt, status, stop, id };
+    yield {
+      type: "trial",
+      benchmark,
+      agent,
+      task,
+      attempt,
+      status,
+      stop,
+      limit: limitBehind(stop, suiteOf(benchmark)),
+      id,
+    };
     yield* effects.map(portable);
   }
   yield { type: "end" };

@@ -46,8 +46,8 @@ export async function grade(
 ): Promise<Grade> {
   const checks: CheckResult[] = [];
   let error: ErrorRecord | undefined;
-  for (const check of assignment.task.checks) {
-    const { cause, ...verdict } = await runCheck(trial, assignment, check, answer, signal);
+  for (const [index, check] of assignment.task.checks.entries()) {
+    const { cause, ...verdict } = await runCheck(trial, assignment, { check, index }, answer, signal);
     if (verdict.status === "errored") {
       const isFatal = isAlidadeError(cause) && cause.fatal;
       if (!isFatal || cause.code === "budget-spent") signal.throwIfAborted();
@@ -79,7 +79,7 @@ function missingSecrets({ setting }: TrialEffects, answer: string): ErrorRecord 
 async function runCheck(
   trial: TrialEffects,
   assignment: Assignment,
-  check: Check,
+  { check, index }: { check: Check; index: number },
   answer: string,
   signal: AbortSignal,
 ): Promise<Verdict> {
@@ -96,7 +96,7 @@ async function runCheck(
     compiled.set(check, run);
     const calls = check.func.includes("calls") ? callRecordsOf(trial.calls) : [];
     if (!limit) return await run(answer, { calls });
-    const host = checkContext(new TrialScope(trial, "checks", limit.signal), assignment);
+    const host = checkContext(new TrialScope(trial, "checks", limit.signal), assignment, index);
     return await untilAborted(run(answer, { host, calls }), limit.signal);
   } catch (cause) {
     return { status: "errored", reason: messageOf(cause), cause };
@@ -106,12 +106,18 @@ async function runCheck(
   }
 }
 
-function checkContext(scope: TrialScope, { suite, task }: Assignment): CheckContext {
+/** Each check's model calls have a path of their own, so that one judge's failure does not discard another's verdict. */
+export function judgePath(checkIndex: number): string {
+  return `checks/${checkIndex + 1}`;
+}
+
+function checkContext(scope: TrialScope, { suite, task }: Assignment, index: number): CheckContext {
   return {
     ...trialContext(scope, task, { isLookUp: true }),
     lookUp: scope.lookUp,
     now: scope.now,
-    generate: (llm, input) => generate(scope, llm, input, suite.program),
+    generate: (llm, input) =>
+      generate({ trial: scope.trial, signal: scope.signal, path: judgePath(index) }, llm, input, suite.program),
     judge: suite.judge,
   };
 }

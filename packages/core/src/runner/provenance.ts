@@ -31,8 +31,18 @@ function hashesOf(task: Task, keys: Keys): Provenance["tasks"][string] {
   };
 }
 
+/** The hashes of the plan's tasks, by `benchmark/task`. The redactor must know the run's secrets by now. */
+export function taskHashesOf(session: Session, { suites }: Plan): Provenance["tasks"] {
+  return Object.fromEntries(
+    suites.flatMap(({ name, program, tasks }) => {
+      const keys = keysFor(session, program);
+      return tasks.map((task) => [`${name}/${task.id}`, hashesOf(task, keys)]);
+    }),
+  );
+}
+
 function addSuite(provenance: Provenance, session: Session, suite: Suite, judges: Iterable<Suite["judge"]>): void {
-  const { name, program, subjects, tasks, timeLimit, tokenLimit } = suite;
+  const { name, program, subjects, timeLimit, tokenLimit } = suite;
   const keys = keysFor(session, program);
   const addLlm = (from: LoadedProgram, choice: NonNullable<Suite["judge"]>, suffix: string): void => {
     const { definition, identity, settings, name: llm } = session.effects.models.get(from, choice);
@@ -56,7 +66,6 @@ function addSuite(provenance: Provenance, session: Session, suite: Suite, judges
   for (const judge of judges) if (judge) addLlm(program, judge, " (judge)");
   const agents = subjects.map(({ label }) => label);
   provenance.benchmarks[name] = portable({ agents, timeLimit, tokenLimit, wrapper: program.wrapper }, keys);
-  for (const task of tasks) provenance.tasks[`${name}/${task.id}`] = hashesOf(task, keys);
   for (const plugin of program.registry.plugins) provenance.plugins[plugin.name] = plugin.version ?? "";
 }
 
@@ -67,7 +76,7 @@ export async function provenanceOf(session: Session, plan: Plan): Promise<Proven
     llms: {},
     agents: {},
     benchmarks: {},
-    tasks: {},
+    tasks: taskHashesOf(session, plan),
     plugins: {},
     servers: {},
   };

@@ -1,9 +1,10 @@
-import { isEffect, Playback } from "../effects/playback.js";
+import { type EffectEvent, isEffect, Playback } from "../effects/playback.js";
 import { triesOf } from "../journal/conversation.js";
-import type { EventOf, JournalEvent } from "../journal/events.js";
+import type { JournalEvent } from "../journal/events.js";
 import { learnSecrets } from "../journal/secrets.js";
 import { phaseOf } from "../journal/tally.js";
 import { cleanUp } from "./actions.js";
+import { judgePath } from "./grading.js";
 import type { PlannedTrial } from "./plan.js";
 import type { Session } from "./session.js";
 import { lockFor, type Memory, openTrial } from "./trial.js";
@@ -57,18 +58,62 @@ export async function cleanUpAfterCrash(
   await trial.close().finally(unlock);
 }
 
+/** A try's effects in the order in which they were asked for, without the replies of a judge that gave no verdict. */
+export function reusableEffects(events: readonly JournalEvent[]): (EffectEvent & { at: number })[] {
+  const checks = events.find((event) => event.type === "trial.end")?.result.checks ?? [];
+  const failedJudges = checks.flatMap(({ status }, index) => (status === "errored" ? [judgePath(index)] : []));
+  const orderOf = (event: EffectEvent): number => ("call" in event ? event.call : -1);
+  return events
+    .filter(isEffect)
+    .filter(({ path }) => !failedJudges.includes(path))
+    .sort((a, b) => orderOf(a) - orderOf(b));
+}
+
+/** The time during which any of the effects was under way. */
+function busyMs(effects: readonly { at: number; ms: number }[]): number {
+  let total = 0;
+  let countedFrom = Infinity;
+  for (const { at, ms } of effects.toSorted((a, b) => b.at - a.at)) {
+    total += Math.max(0, Math.min(at, countedFrom) - (at - ms));
+    countedFrom = Math.min(countedFrom, at - ms);
+  }
+  return total;
+}
+
 /** What a new try need not pay for again: the effects that worked, since the last try that may have written. */
 export function memoryOf(tries: readonly JournalEvent[][], toolset: Playback["toolset"]): Memory | undefined {
   const readOnly = tries.slice(tries.findLastIndex((events) => has(events, "tool.intent", "prepare.start")) + 1);
   const effects = readOnly.flatMap((events) => {
-    // A judge's reply may be the very reason that the try errored.
-    const ending = events.find((event): event is EventOf<"trial.end"> => event.type === "trial.end");
-    const keepsChecks = !ending?.result.checks.some(({ status }) => status === "errored");
-    return events
-      .filter(isEffect)
+    // A look-up's result may be the very reason that a check errored.
+    const checks = events.find((event) => event.type === "trial.end")?.result.checks ?? [];
+    const keepsLookUps = checks.every(({ status }) => status !== "errored");
+    return reusableEffects(events)
       .filter(({ replayed, error, type }) => !replayed && type !== "tools.list" && (!error || error.stop))
-      .filter(({ path }) => phaseOf(path) === "agent" || (keepsChecks && phaseOf(path) === "checks"));
+      .filter(
+        ({ path, type }) =>
+          phaseOf(path) === "agent" || (phaseOf(path) === "checks" && (keepsLookUps || type === "model")),
+      );
   });
   if (effects.length === 0) return undefined;
-  return { playback: new Playback(effects, { model: "prefer", tools: "prefer", advice: "" }, toolset), prepared: [] };
+  return {
+    playback: new Playback(effects, { model: "prefer", tools: "prefer", advice: "" }, toolset),
+    prepared: [],
+    ms: busyMs(beforeAnyFault(readOnly, effects)),
+  };
+}
+
+/** What followed a fault will go another way once the call works, so its time is not the agent's to answer for. */
+function beforeAnyFault<Effect extends EffectEvent & { at: number }>(
+  tries: readonly JournalEvent[][],
+  effects: readonly Effect[],
+): Effect[] {
+  const sound = new Set<unknown>(
+    tries.flatMap((events) => {
+      const fault = events.findIndex(
+        (event) => event.type === "tool" && event.error && event.error.code !== "cancelled",
+      );
+      return fault < 0 ? events : events.slice(0, fault);
+    }),
+  );
+  return effects.filter((effect) => sound.has(effect) && phaseOf(effect.path) === "agent");
 }

@@ -3,6 +3,7 @@ import { isEffect, Playback, type PlaybackRules } from "../effects/playback.js";
 import type { EventOf } from "../journal/events.js";
 import { mapStrings } from "../journal/redactor.js";
 import type { RecordedEvent } from "../recording/format.js";
+import { limitBehind } from "../recording/limit.js";
 import type { Recording } from "../recording/read.js";
 import type { RunOptions } from "./options.js";
 import type { PlannedTrial } from "./plan.js";
@@ -35,12 +36,14 @@ export function replayFrom(
       redactor.restore(mapStrings(JSON.parse(line) as T, (text) => restorePlaces(text, places)));
     const recorded = recording.trials.get(identity.id);
     const events = recorded?.lines.map((line) => ({ ...parse<RecordedEvent>(line), ms: 0 })) ?? [];
+    // Under a higher limit the trial would have gone on, and nobody knows how.
+    const limit = recorded && limitBehind(recorded.stop, assignment.suite);
+    const isCutShort = limit !== undefined && limit <= (recorded?.limit ?? limit);
     const rules: PlaybackRules = {
       model: live === "model" ? "live" : "strict",
       tools: live === "tools" ? "live" : "strict",
       reuse: live === "model",
-      stop:
-        live !== "model" && recorded?.status === "failed" && recorded.stop !== "answered" ? recorded.stop : undefined,
+      stop: live !== "model" && isCutShort ? recorded?.stop : undefined,
       advice: recorded
         ? "If the change is meant, record the run again."
         : `The recording has no attempt ${identity.attempt} of ${identity.task} by \`${identity.agent}\` in \`${identity.benchmark}\`.`,

@@ -1,23 +1,29 @@
 import { hidePlaces, restorePlaces } from "../effects/keys.js";
 import { type EffectEvent, isEffect, Playback } from "../effects/playback.js";
+import { AlidadeError } from "../errors.js";
 import { toolsetOf } from "../journal/conversation.js";
 import type { JournalEvent, TrialEventBody } from "../journal/events.js";
 import { mapStrings } from "../journal/redactor.js";
 import type { Provenance, RunHeader, TrialResult } from "../journal/results.js";
 import { phaseOf } from "../journal/tally.js";
 import type { LoadedProgram } from "../loading/loaded-program.js";
+import { shortfallOf } from "../reports/content.js";
 import type { Services } from "../services.js";
 import type { RunRecord } from "../store/store.js";
 import { type Grade, grade, ungraded } from "./grading.js";
 import type { RescoreOptions, RunResult } from "./options.js";
-import { type PlannedTrial, planRun, trialsOf } from "./plan.js";
-import { inheritOptions, provenanceOf } from "./provenance.js";
-import { collect, storedToolsets, storedTries } from "./recovery.js";
+import { planRun } from "./plan.js";
+import { inheritOptions, provenanceOf, taskHashesOf } from "./provenance.js";
+import { collect, reusableEffects, storedToolsets, storedTries } from "./recovery.js";
+import { Requirements } from "./requirements.js";
 import { endRun } from "./result.js";
 import { getReady } from "./run.js";
 import { schedule } from "./schedule.js";
 import { Session } from "./session.js";
+import { matchAnswers, type Matching, type StoredAnswer } from "./stored-answers.js";
 import { finish, lockFor, openTrial } from "./trial.js";
+
+const NOTHING_LIVE = { agentModels: false, agentTools: false, judges: false, lookUps: false };
 
 interface Source {
   runId: string;
@@ -34,31 +40,49 @@ export async function rescoreRun(
 ): Promise<RunResult> {
   const { live = false, ...rest } = asked;
   const options = inheritOptions(rest, run.header.invocation);
-  const plan = planRun(programs, options);
+  // The answers select the tasks, whose names may have changed.
+  const whole = planRun(programs, { ...options, tasks: undefined });
   const store = await services.store.open();
   const session = new Session(services, { ...options, isStored: true });
   try {
+    // Hashes are taken after redaction, so the secrets are learnt first.
+    const everything = new Requirements(session, NOTHING_LIVE);
+    for (const assignment of whole.assignments) everything.addAssignment(assignment);
+    everything.finish();
+    const before = await store.provenance(run.id);
+    const matching = matchAnswers(
+      await collect(store.trials(run.id)),
+      whole,
+      before.tasks,
+      taskHashesOf(session, whole),
+    );
+    const { plan, answers } = matching;
+    if (answers.length === 0) {
+      throw new AlidadeError("no-tasks", `Run ${run.id} has no trial of any task that its spec lists now.`, {
+        invalidInput: true,
+      });
+    }
+
     // An unchanged judge is answered from the journal, so its key is asked for only when it is called.
-    const sides = { agentModels: false, agentTools: false, judges: options.maxCost !== undefined, lookUps: live };
+    const sides = { ...NOTHING_LIVE, judges: options.maxCost !== undefined, lookUps: live };
     await getReady(session, plan, sides, { limit: options.maxCost, spent: 0 });
-    const stored = new Map((await collect(store.trials(run.id))).map((result) => [result.id, result]));
-    const trials = [...trialsOf(plan)].filter(({ identity }) => stored.has(identity.id));
-    const [before, now] = [await store.provenance(run.id), await provenanceOf(session, plan)];
+    const now = await provenanceOf(session, plan);
     const header: RunHeader = {
       ...run.header,
       mode: "rescore",
       parent: run.id,
       invocation: { ...run.header.invocation, judge: options.judge },
-      planned: trials.length,
-      notes: [...run.header.notes, ...notesOn(run, before, now, stored.size - trials.length)],
+      benchmarks: plan.suites.map(({ name, benchmark }) => ({ name, description: benchmark.description })),
+      planned: answers.length,
+      notes: [...run.header.notes, ...notesOn(run, matching, now)],
     };
-    await session.open({ type: "run.start", header, provenance: regraded(before, now) });
+    await session.open({ type: "run.start", header, provenance: regraded(before, now, matching) });
 
     const source = { runId: run.id, toolsets: storedToolsets(session, run.id), isLive: live };
     const results: TrialResult[] = [];
-    const regrade = async (trial: PlannedTrial): Promise<void> =>
+    const regrade = async (trial: StoredAnswer): Promise<void> =>
       void results.push(await rescoreTrial(session, trial, source));
-    await schedule(session, trials, regrade, { ceiling: options.concurrency, isPaced: false });
+    await schedule(session, answers, regrade, { ceiling: options.concurrency, isPaced: false });
     return await endRun(session, header, results);
   } finally {
     await session.close();
@@ -66,46 +90,48 @@ export async function rescoreRun(
 }
 
 /** The answers came from the old inputs; only the checks and judges are today's. */
-function regraded(before: Provenance, now: Provenance): Provenance {
+function regraded(before: Provenance, now: Provenance, { inputs }: Matching): Provenance {
   const isJudge = ([name]: [string, unknown]): boolean => name.endsWith(" (judge)");
   const llms = [
     ...Object.entries(before.llms).filter((llm) => !isJudge(llm)),
     ...Object.entries(now.llms).filter(isJudge),
   ];
-  const tasks = Object.entries(before.tasks).flatMap(([name, { input }]) => {
-    const checks = now.tasks[name]?.checks;
-    return checks ? [[name, { input, checks }] as const] : [];
-  });
+  const tasks = Array.from(
+    inputs,
+    ([name, input]) => [name, { input, checks: now.tasks[name]?.checks ?? "" }] as const,
+  );
   return { ...before, plugins: now.plugins, llms: Object.fromEntries(llms), tasks: Object.fromEntries(tasks) };
 }
 
-function notesOn(run: RunRecord, before: Provenance, now: Provenance, dropped: number): string[] {
-  const reworded = Object.entries(now.tasks).filter(
-    ([name, { input }]) => (before.tasks[name]?.input ?? input) !== input,
-  );
+function notesOn(run: RunRecord, { answers, inputs, unanswered }: Matching, now: Provenance): string[] {
+  const dropped = run.counts.trials - answers.length;
+  const reworded = [...inputs].filter(([name, input]) => now.tasks[name]?.input !== input).length;
+  const shortfall = shortfallOf(run);
   return [
     `These are the answers of run ${run.id}, graded again.`,
-    ...(dropped > 0 ? [`Left out: ${dropped} of its trials, whose task or agent the spec no longer has.`] : []),
-    ...(reworded.length > 0
-      ? [`The question or set-up of ${reworded.length} of the tasks has changed since they were answered.`]
-      : []),
-  ];
+    shortfall?.replace("This run", "That run"),
+    dropped > 0 &&
+      `Left out: ${dropped} of its trials, whose task is gone from the spec, or has both moved and changed.`,
+    unanswered > 0 &&
+      !shortfall &&
+      !run.header.invocation.tasks &&
+      `Not scored: ${unanswered} of today's tasks, which it has no answer to.`,
+    reworded > 0 && `The question or set-up of ${reworded} of the tasks has changed since they were answered.`,
+  ].filter((note) => typeof note === "string");
 }
 
-async function rescoreTrial(session: Session, planned: PlannedTrial, source: Source): Promise<TrialResult> {
-  const { identity, assignment } = planned;
-  const tries = await storedTries(session, identity.id, source.runId);
+async function rescoreTrial(session: Session, planned: StoredAnswer, source: Source): Promise<TrialResult> {
+  const { identity, assignment, stored } = planned;
+  const tries = await storedTries(session, stored.id, source.runId);
   const events = inNewFolder(
     tries.findLast((events) => events.some(({ type }) => type === "trial.end")) ?? [],
     session.directoryOf(identity.id),
   );
   const old = events.find((event) => event.type === "trial.end")?.result as TrialResult;
-  // A judge's reply may be the very reason that a check errored.
-  const judgeWorked = old.checks.every(({ status }) => status !== "errored");
   const isReusable = ({ type, path, error }: EffectEvent): boolean =>
-    !error && (type === "lookup" || (phaseOf(path) === "checks" && (type !== "model" || judgeWorked)));
+    !error && (type === "lookup" || phaseOf(path) === "checks");
   const playback = new Playback(
-    events.filter(isEffect).filter(isReusable),
+    reusableEffects(events).filter(isReusable),
     { model: "prefer", tools: source.isLive ? "live" : "strict", advice: "Rescore with --live to look it up now." },
     source.toolsets,
   );

@@ -2,6 +2,7 @@ import { AlidadeError } from "../errors.js";
 import type { Provenance, TrialResult } from "../journal/results.js";
 import { diffProvenance } from "../statistics/index.js";
 import type { RunRecord } from "../store/store.js";
+import type { RunOptions } from "./options.js";
 import { type Plan, trialsOf } from "./plan.js";
 import { cleanUpAfterCrash, collect, storedTries } from "./recovery.js";
 import type { Session } from "./session.js";
@@ -14,6 +15,17 @@ function refuse(run: RunRecord, why: string): AlidadeError {
 
 export function refuseUnlessLive(run: RunRecord): void {
   if (run.header.mode !== "live") throw refuse(run, `it is a ${run.header.mode}. Start that again.`);
+}
+
+/** A cost limit that is used up does not carry over: the run could not go on under it. */
+export function withCeilingsOf({ header, spent }: RunRecord, options: RunOptions): RunOptions {
+  const { concurrency, maxCost } = header.ceilings ?? {};
+  const isUsedUp = maxCost !== undefined && (spent ?? 0) >= maxCost;
+  return {
+    ...options,
+    concurrency: options.concurrency ?? concurrency,
+    maxCost: options.maxCost ?? (isUsedUp ? undefined : maxCost),
+  };
 }
 
 /** Servers that did not start on one side are compared by their launch alone. */

@@ -15,7 +15,7 @@ import { memoryOf, storedToolsets, storedTries } from "./recovery.js";
 import { liveSides, replayFrom, replayNote } from "./replay.js";
 import { ALL_LIVE, type Live, Requirements } from "./requirements.js";
 import { endRun } from "./result.js";
-import { finishCleanups, type Progress, refuseIfChanged, refuseUnlessLive, takeUp } from "./resume.js";
+import { finishCleanups, type Progress, refuseIfChanged, refuseUnlessLive, takeUp, withCeilingsOf } from "./resume.js";
 import { schedule } from "./schedule.js";
 import { Session } from "./session.js";
 import { runTrial } from "./trial.js";
@@ -37,7 +37,10 @@ export async function runBenchmarks(
     asked.replay === undefined
       ? undefined
       : await (await import("../recording/read.js")).readRecording(resolve(cwd, asked.replay), asked.replay);
-  const options = inheritOptions(asked, earlier?.header.invocation ?? recording?.options ?? {});
+  const options = inheritOptions(
+    earlier ? withCeilingsOf(earlier, asked) : asked,
+    earlier?.header.invocation ?? recording?.options ?? {},
+  );
   const plan = planRun(programs, options);
   const session = new Session(services, { ...options, isStored: true }, earlier?.id);
   try {
@@ -46,12 +49,14 @@ export async function runBenchmarks(
       mode: recording ? "replay" : "live",
       project: options.project ?? earlier?.header.project,
       invocation: invocationOf(cwd, programs, options),
+      ceilings: { concurrency: options.concurrency, maxCost: options.maxCost },
       ...describePlan(session, plan),
     };
     if (recording) header.notes.push(replayNote(recording, options));
     await begin(session, plan, options, { header, earlier });
     const { results } = await work(session, plan, options, { earlier, recording });
-    if (options.record !== undefined) await record(session, plan, resolve(cwd, options.record)).catch(session.stop);
+    if (options.record !== undefined)
+      await record(session, plan, results, resolve(cwd, options.record)).catch(session.stop);
     return await endRun(session, header, results.values());
   } finally {
     await session.close();
@@ -145,16 +150,19 @@ async function work(
   return progress;
 }
 
-async function record(session: Session, { suites }: Plan, file: string): Promise<void> {
-  if (session.status !== "finished" && existsSync(file)) {
+async function record(session: Session, { suites }: Plan, results: Progress["results"], file: string): Promise<void> {
+  const hasErrors = [...results.values()].some(({ status }) => status === "errored");
+  if ((session.status !== "finished" || hasErrors) && existsSync(file)) {
+    const why = hasErrors ? "Some trials errored" : "The run did not finish";
     return session.notice(
       "recording-kept",
-      `The run did not finish, so ${file} is left as it was. Resume with --record to replace it.`,
+      `${why}, so ${file} is left as it was. Resume with --record to replace it, or name a new file.`,
     );
   }
   await session.effects.journal.flush();
-  const projectOf = (benchmark: string): string =>
-    suites.find(({ name }) => name === benchmark)?.program.directory ?? "";
   const { writeRecording } = await import("../recording/write.js");
-  await writeRecording(file, await session.services.store.open(), session.runId, projectOf);
+  await writeRecording(file, await session.services.store.open(), session.runId, (benchmark) => {
+    const suite = suites.find(({ name }) => name === benchmark);
+    return { project: suite?.program.directory ?? "", timeLimit: suite?.timeLimit, tokenLimit: suite?.tokenLimit };
+  });
 }

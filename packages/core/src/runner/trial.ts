@@ -1,3 +1,4 @@
+import { refuseOverTokenLimit } from "../effects/model-effect.js";
 import type { Playback } from "../effects/playback.js";
 import type { AgentInput, AgentOutput } from "../effects/scope.js";
 import { childController, untilAborted } from "../effects/signals.js";
@@ -18,6 +19,8 @@ const TRIAL_FOLDER = /\{\{ *trial\.dir *\}\}/g;
 export interface Memory {
   playback: Playback;
   prepared: readonly EventOf<"prepare.end">[];
+  /** How long the agent took over these effects, which counts against its time limit. */
+  ms?: number;
 }
 
 export function openTrial(session: Session, { identity, assignment }: PlannedTrial, playback?: Playback): TrialEffects {
@@ -72,7 +75,7 @@ export async function runTrial(
   const undos: Undo[] = [];
   trial.write("", { type: "trial.start", identity, question: task.question, directory: trial.setting.directory });
   try {
-    const outcome = await attempt(trial, assignment, async () => {
+    const outcome = await attempt(trial, assignment, memory?.ms ?? 0, async () => {
       if (!isReal) return memory.prepared.forEach(({ name, variables }) => adoptVariables(trial, name, variables));
       await prepare(trial, assignment, undos, signal);
       // A server of the trial's own starts now, while the first model call is on its way.
@@ -100,20 +103,27 @@ export async function finish(
 async function attempt(
   trial: TrialEffects,
   assignment: Assignment,
+  earlierMs: number,
   setUp: () => Promise<void>,
 ): Promise<Grade | undefined> {
   const { subject, task, suite } = assignment;
   const { signal } = trial.run;
   try {
     await setUp();
+    trial.stopwatch.advance(earlierMs);
+    // A replay's own speed must not decide its verdict.
+    const rules = trial.setting.playback?.rules;
+    const seconds = rules?.model === "strict" && rules.tools === "strict" && !rules.stop ? undefined : suite.timeLimit;
     const { outputFormat, outputSchema } = task;
     const question = task.question.replace(TRIAL_FOLDER, trial.directory);
     const { text, stop = "answered" } = await ask(
       trial,
       subject.agent,
       { question, outputFormat, outputSchema },
-      suite.timeLimit,
+      seconds ? { seconds, usedMs: earlierMs } : undefined,
     );
+    // Otherwise the verdict would depend on which of several steps had ended first.
+    if (stop === "answered") refuseOverTokenLimit(trial, { needs: 0 });
     if (stop === "answered") return await grade(trial, assignment, text, signal);
     return signal.aborted ? undefined : ungraded(assignment, stop, trial.tally.fault);
   } catch (error) {
@@ -130,14 +140,16 @@ export async function ask(
   trial: TrialEffects,
   agent: string,
   input: AgentInput,
-  seconds?: number,
+  limit?: { seconds: number; usedMs: number },
   signal?: AbortSignal,
 ): Promise<AgentOutput> {
   const controller = childController(trial.run.signal, signal);
   const cancelAlarm =
-    seconds &&
-    trial.stopwatch.alarm(seconds * 1000, () =>
-      controller.abort(new AlidadeError("time-limit", `The trial used up its ${seconds} s.`, { stop: "time-limit" })),
+    limit &&
+    trial.stopwatch.alarm(limit.seconds * 1000 - limit.usedMs, () =>
+      controller.abort(
+        new AlidadeError("time-limit", `The trial used up its ${limit.seconds} s.`, { stop: "time-limit" }),
+      ),
     );
   try {
     return await untilAborted(invoke(agent, input, new TrialScope(trial, "", controller.signal)), controller.signal);

@@ -1,11 +1,14 @@
 import type { Provenance } from "../journal/results.js";
 import { entryOf, groupBy, keyOf, tallyTrial, type TaskTally, type Trials } from "./tally.js";
 
-export interface TaskOutcome {
+export interface KnownTask {
   benchmark: string;
   task: string;
   /** The hash of what the agent was given. */
   input: string | undefined;
+}
+
+export interface TaskOutcome extends KnownTask {
   agents: TaskTally[];
 }
 
@@ -23,26 +26,36 @@ export async function readTasks(trials: Trials, provenance: Provenance): Promise
   return [...tasks.values()];
 }
 
-/**
- * Surest first. Content outranks a name, because a line added to a JSON Lines file renames every task below it.
- * The last rule pairs a task whose question was edited.
- */
-const RULES: ((task: TaskOutcome) => string | undefined)[] = [
+type Rule = (task: KnownTask) => string | undefined;
+
+/** Surest first. Content outranks a name, because a line added to a JSON Lines file renames every task below it. */
+const BY_CONTENT: Rule[] = [
   ({ benchmark, task, input = "" }) => keyOf(benchmark, task, input),
   ({ task, input = "" }) => keyOf(task, input),
   ({ benchmark, input }) => input && keyOf(benchmark, input),
   ({ input }) => input,
-  ({ benchmark, task }) => keyOf(benchmark, task),
 ];
 
+/**
+ * Pairs a task whose question was edited. A line number names it only when the same lines of its file are left over on
+ * both sides: otherwise another task may have moved there.
+ */
+function byName(a: ReadonlySet<KnownTask>, b: ReadonlySet<KnownTask>): Rule {
+  const nameOf = ({ benchmark, task }: KnownTask): string => keyOf(benchmark, task);
+  const fileOf = ({ benchmark, task }: KnownTask): string => keyOf(benchmark, task.replace(/#\d+$/, ""));
+  const namesakes = [...groupBy([...a, ...b], nameOf).values()];
+  const shifted = new Set(namesakes.flatMap((tasks) => (tasks.length === 1 ? tasks.map(fileOf) : [])));
+  return (task) => (shifted.has(fileOf(task)) ? undefined : nameOf(task));
+}
+
 /** A rule pairs two tasks only when it singles out one on each side. Pairs come in the order of `a`. */
-export function pairTasks(
-  a: readonly TaskOutcome[],
-  b: readonly TaskOutcome[],
-): { pairs: Pair[]; onlyInA: TaskOutcome[]; onlyInB: TaskOutcome[] } {
+export function pairTasks<A extends KnownTask, B extends KnownTask>(
+  a: readonly A[],
+  b: readonly B[],
+): { pairs: [a: A, b: B][]; onlyInA: A[]; onlyInB: B[] } {
   const [restOfA, restOfB] = [new Set(a), new Set(b)];
-  const partners = new Map<TaskOutcome, TaskOutcome>();
-  for (const rule of RULES) {
+  const partners = new Map<A, B>();
+  const pairBy = (rule: Rule): void => {
     const candidates = groupBy(restOfB, rule);
     for (const [key, [task, ...rivals]] of groupBy(restOfA, rule)) {
       const [partner, ...others] = candidates.get(key) ?? [];
@@ -51,8 +64,10 @@ export function pairTasks(
       restOfA.delete(task);
       restOfB.delete(partner);
     }
-  }
-  const pairs = a.flatMap((task): Pair[] => {
+  };
+  BY_CONTENT.forEach(pairBy);
+  pairBy(byName(restOfA, restOfB));
+  const pairs = a.flatMap((task): [A, B][] => {
     const partner = partners.get(task);
     return partner ? [[task, partner]] : [];
   });

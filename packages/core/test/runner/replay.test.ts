@@ -91,7 +91,7 @@ describe("record and replay", () => {
   it("ends a trial that ran out of time in the same way", async () => {
     const { run } = setUp({ tasks: [task("q", "a")], script: () => ({ text: "a", delay: 60 }) });
     await run({ timeLimit: 0.05, record: "run.jsonl" });
-    expect((await run({ replay: "run.jsonl", timeLimit: 600 })).trials[0]).toMatchObject({
+    expect((await run({ replay: "run.jsonl" })).trials[0]).toMatchObject({
       status: "failed",
       stop: "time-limit",
     });
@@ -153,10 +153,9 @@ describe("rescore", () => {
       script: ({ responseSchema }) => (responseSchema ? JSON.stringify({ reasoning: "Same.", verdict: "pass" }) : "a"),
     });
     expect(statuses(await run({ models: ["fake/candidate"] }))).toEqual(["passed", "passed"]);
-    expect(events.filter(({ type, path }) => type === "model" && path === "checks").map(({ model }) => model)).toEqual([
-      "fake",
-      "fake",
-    ]);
+    expect(
+      events.filter(({ type, path }) => type === "model" && path.startsWith("checks")).map(({ model }) => model),
+    ).toEqual(["fake", "fake"]);
     writeFileSync(join(cwd, "tasks.jsonl"), jsonLines([judged("a"), judged("c")]));
     const paid = [];
     await runtime.rescore("last", {
