@@ -11,7 +11,9 @@ const textOf = (content) =>
 const isThought = ({ type }) => type.endsWith("thinking");
 
 function demandContent(blocks) {
-  for (const { type, text, source, content } of blocks) {
+  for (const { type, text, source, content, is_error } of blocks) {
+    const isAllText = blocksOf(content).every((block) => block.type === "text");
+    demand(!is_error || isAllText, "tool_result: all content must be type `text` if `is_error` is true");
     demand(type !== "text" || text.trim(), "messages: text content blocks must be non-empty");
     demand(type !== "image" || /^image\/(png|jpeg|gif|webp)$/.test(source.media_type), "Invalid media_type.");
     demandContent(blocksOf(content));
@@ -64,7 +66,7 @@ function messages() {
       demand(open.length === 0, "Each `tool_use` block must have a `tool_result` block.");
       const blocks = body.messages.flatMap(({ content }) => blocksOf(content));
       return {
-        question: textOf(body.messages[0].content),
+        question: textOf(blocksOf(body.messages[0].content).slice(0, 1)),
         system: textOf(body.system),
         turn: body.messages.filter(({ role }) => role === "assistant").length,
         results: blocks.filter(({ type }) => type === "tool_result").map(({ content }) => textOf(content)),

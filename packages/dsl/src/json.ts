@@ -62,7 +62,11 @@ export function stringifyJson(value: unknown, indent?: number): string {
 /** The start of a value's JSON, for messages. */
 export function preview(value: unknown): string {
   const json = typeof value === "number" || value === undefined ? String(value) : stringifyJson(value);
-  return json.length > PREVIEW_LENGTH ? `${json.slice(0, PREVIEW_LENGTH).replace(/\p{Cs}$/u, "")}…` : json;
+  if (json.length <= PREVIEW_LENGTH) return json;
+  // Half of a secret would escape redaction, so a word that may be one is left out whole.
+  const rest = /^[\w+/=.~-]*/.exec(json.slice(PREVIEW_LENGTH, 2 * PREVIEW_LENGTH))![0].length;
+  const half = rest > 0 && rest < PREVIEW_LENGTH ? /[\w+/=.~-]+$/ : /\p{Cs}$/u;
+  return `${json.slice(0, PREVIEW_LENGTH).replace(half, "")}…`;
 }
 
 function strip(text: string, character: RegExp): string {

@@ -1,6 +1,6 @@
 // A stdio MCP server with no SDK, so that it can break the rules. Each argument turns on one quirk.
 import { spawn } from "node:child_process";
-import { appendFileSync, writeSync } from "node:fs";
+import { appendFileSync, readFileSync, writeSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -23,8 +23,9 @@ if (quirks.chatty) process.stdout.write('ready\n{"level":"info"}\n');
 
 let count = 0;
 let running = 0;
+let scrolled = 0;
 const hung = [];
-const tools = {
+const usual = {
   count: () => text(++count),
   pid: () => text(process.pid),
   launch: () => text(JSON.stringify({ env: process.env, cwd: process.cwd(), quirks })),
@@ -55,8 +56,16 @@ const tools = {
     send({ method: "notifications/tools/list_changed" });
     return text("grew");
   },
+  tick(_args, { progressToken }) {
+    setInterval(() => send({ method: "notifications/progress", params: { progressToken, progress: ++count } }), 20);
+    return never;
+  },
   orphan: () => text(spawn("sleep", ["600"]).pid),
 };
+// `schemas=FILE` offers only the tools of a JSON file, which maps their names to input schemas.
+const schemas = quirks.schemas ? JSON.parse(readFileSync(quirks.schemas, "utf8")) : {};
+const tools = quirks.schemas ? {} : usual;
+for (const name in schemas) tools[name] = usual[name] ?? (() => text(`${quirks.label}:${name}`));
 for (const name of quirks.tools?.split(",") ?? []) tools[name] = () => text(`${quirks.label}:${name}`);
 
 const methods = {
@@ -73,11 +82,14 @@ const methods = {
     if (quirks.noisy) await new Promise((resolve) => process.stderr.write("log line\n".repeat(1_200_000), resolve));
     const list = Object.keys(tools).map((name) => ({
       name,
-      ...(!quirks.sloppy && { inputSchema: { type: "object" } }),
+      ...(!quirks.sloppy && { inputSchema: schemas[name] ?? { type: "object" } }),
       ...(name === "reply" && { outputSchema: { type: "object", required: ["total"] } }),
       annotations: { readOnlyHint: quirks["read-only"] === true || name === "pid" },
     }));
     const at = Number(cursor);
+    if ("scroll" in quirks)
+      return { tools: [list[scrolled++]], nextCursor: scrolled < list.length ? quirks.scroll : undefined };
+    if (quirks["empty-cursor"]) return { tools: list, nextCursor: "" };
     if (quirks.paged) return { tools: [list[at]], nextCursor: at + 1 < list.length ? String(at + 1) : undefined };
     return { tools: list, nextCursor: quirks.looping ? "0" : undefined };
   },

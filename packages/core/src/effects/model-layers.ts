@@ -16,7 +16,7 @@ export interface ModelCall extends Waiter {
 /** Wraps every live model call. `next` goes on towards the provider. */
 export type ModelLayer = (call: ModelCall, next: () => Promise<ModelReply>) => Promise<ModelReply>;
 
-/** After this many calls have used up their retries with no success in between, the provider counts as down. */
+/** After this many calls have failed for good with no success in between, the run stops. */
 const OUTAGE_CALLS = 12;
 
 /** A model's calls go one at a time until one has shown what they cost: a cheaper model's say nothing of that. */
@@ -60,11 +60,15 @@ const retryLayer: ModelLayer = async ({ model, pause }, next) => {
     health.failuresInARow = 0;
     return reply;
   } catch (error) {
-    const isOutage = isAlidadeError(error) && error.retryable && health.successes === successesAtStart;
-    if (!isOutage || ++health.failuresInARow < OUTAGE_CALLS) throw error;
+    if (!isAlidadeError(error)) throw error;
+    const isOutage = error.retryable && health.successes === successesAtStart;
+    // Once the model has answered, a refusal is about its own request and not about the account or the config.
+    const isShutOut = error.code === "bad-request" && health.successes === 0;
+    if (!(isOutage || isShutOut) || ++health.failuresInARow < OUTAGE_CALLS) throw error;
+    const what = isOutage ? "failed after all their retries" : "were refused, and none has been answered";
     throw new AlidadeError(
-      "provider-down",
-      `${OUTAGE_CALLS} calls in a row to \`${model.name}\` failed after all their retries. The last said: ${error.message}`,
+      isOutage ? "provider-down" : "requests-refused",
+      `${OUTAGE_CALLS} calls in a row to \`${model.name}\` ${what}. The last said: ${error.message}`,
       { cause: error, fatal: true },
     );
   }

@@ -1,5 +1,6 @@
 import { setImmediate as letTimersRun } from "node:timers/promises";
 
+import { clip } from "../agent/text-size.js";
 import { stringifyJson, type Value } from "@alidade/dsl";
 import {
   cyclesOf,
@@ -114,14 +115,14 @@ async function runSwitch(node: SwitchNode, frame: Frame): Promise<Result> {
   const key = textOfValue((await readInput(node.on, frame)).value).trim();
   const body = Object.hasOwn(node.cases, key) ? node.cases[key] : node.default;
   if (body) return runGraph(body, frame);
-  throw halt(frame.scope, "no-match", `The step \`${node.id}\` has no case for \`${key.slice(0, 200)}\`.`);
+  throw halt(frame.scope, "no-match", `The step \`${node.id}\` has no case for \`${clip(key, 50)}\`.`);
 }
 
 /** Null counts as false, since that is what an optional field gives when it is left out. */
 async function holds(condition: Input, frame: Frame): Promise<boolean> {
   const { value } = await readInput(condition, frame);
   if (value === null || typeof value === "boolean") return value === true;
-  const preview = stringifyJson(value).slice(0, 200);
+  const preview = clip(stringifyJson(value), 50);
   throw halt(frame.scope, "invalid-output", `\`until\` needs true or false, but it was given ${preview}.`);
 }
 

@@ -67,7 +67,11 @@ export class Redactor {
     while (this.#values.has(unique)) unique += "+";
     this.#learn(unique, value);
     this.#learn(`${unique}:url`, encodeURIComponent(value));
-    this.#learn(`${unique}:json`, JSON.stringify(value).slice(1, -1));
+    // A tool's JSON text may be a string in structured content, which a check's reason then quotes.
+    for (let depth = 1, escaped = value; depth <= 3; depth++) {
+      escaped = JSON.stringify(escaped).slice(1, -1);
+      this.#learn(unique + ":json".repeat(depth), escaped);
+    }
   }
 
   /** A redactor that knows only these placeholders. */

@@ -111,15 +111,18 @@ export class ClientConnection implements Connection {
     const { name: server, notice } = this.options;
     const tools = new Map<string, ServerTool>();
     const cursors = new Set<string>();
-    for (let cursor: string | undefined; ; cursors.add(cursor)) {
+    for (let cursor: string | undefined, pages = 1; ; cursors.add(cursor), pages++) {
       const page = await this.fetchPage(cursor);
-      for (const { annotations, ...tool } of page.tools) {
+      const hasNew = page.tools.some(({ name }) => !tools.has(name));
+      for (const { annotations, ...tool } of hasNew ? page.tools : []) {
         if (!tools.has(tool.name)) tools.set(tool.name, { ...tool, readOnly: annotations.readOnlyHint });
         else notice("tool-repeated", `Server "${server}" lists the tool "${tool.name}" twice; the first is used.`);
       }
-      if (!page.nextCursor) break;
+      // An empty cursor is a valid one, but some servers mean by it that the list has ended.
+      if (typeof page.nextCursor !== "string" || (cursor === "" && !hasNew)) break;
       cursor = page.nextCursor;
-      if (cursors.has(cursor) || cursors.size === MAX_PAGES) {
+      // A server that keeps the position itself may give one cursor for every page.
+      if ((cursors.has(cursor) && !hasNew) || pages === MAX_PAGES) {
         notice("tool-list-loops", `Server "${server}" never ends its tool list; the ${tools.size} seen are used.`);
         break;
       }
@@ -133,6 +136,7 @@ export class ClientConnection implements Connection {
     try {
       return await this.client.request(request, toolPage, { timeout: this.options.timeoutMs });
     } catch (error) {
+      if (cursor === "" && error instanceof ProtocolError) return { tools: [] };
       // Some servers have tools without saying so, so even one that claims none is asked.
       const hasNoTools = error instanceof ProtocolError && error.code === METHOD_NOT_FOUND;
       if (hasNoTools && !this.client.getServerCapabilities()?.tools) return { tools: [] };

@@ -1,15 +1,14 @@
 import type { Diagnostic } from "@alidade/dsl";
-import type { ServerUse } from "@alidade/dsl/spec";
 
 import { toErrorRecord } from "../errors.js";
 import type { LoadedProgram } from "../loading/loaded-program.js";
-import { nameTools } from "../mcp/index.js";
 import type { Services } from "../services.js";
 import { planRun } from "./plan.js";
 import { locationOf, missingTools } from "./preflight.js";
 import { Requirements } from "./requirements.js";
 import { Session } from "./session.js";
-import { serverUsesOf, type Subject, subjectOf } from "./subject.js";
+import { serverUsesOf, subjectOf } from "./subject.js";
+import { reviewTools } from "./tool-review.js";
 
 /** Starts a program's servers, and reports what is wrong with them and what its providers would refuse in their tools. */
 export async function checkConnections(
@@ -36,10 +35,7 @@ export async function checkConnections(
     const missing = requirements.finish();
     if (missing.length > 0) return missing;
     const found = await startServers(session);
-    const combinations = new Map(
-      [...assignments, ...agents].map((use) => [JSON.stringify([use.subject.agent, use.uses]), use]),
-    );
-    for (const { subject, uses } of combinations.values()) found.push(...(await reviewTools(session, subject, uses)));
+    found.push(...(await reviewTools(session, [...assignments, ...agents])));
     const distinct = new Map(found.map((diagnostic) => [diagnostic.message, diagnostic]));
     return session.effects.redactor.record([...distinct.values()]);
   } finally {
@@ -62,31 +58,4 @@ async function startServers({ servers }: Session): Promise<Diagnostic[]> {
     }),
   );
   return found.flat();
-}
-
-async function reviewTools(
-  session: Session,
-  { program, llms }: Subject,
-  uses: readonly ServerUse[],
-): Promise<Diagnostic[]> {
-  const tools = [];
-  for (const use of new Map(uses.map((use) => [use.name, use])).values()) {
-    const handle = await session.servers.handle(program, use.name).catch(() => undefined);
-    const offered = handle?.profile?.tools.filter(({ name }) => use.tools?.includes(name) ?? true) ?? [];
-    tools.push(...offered.map((tool) => ({ ...tool, server: use.name })));
-  }
-  const names = nameTools(tools);
-  const schemas = tools.map((tool, index) => ({ ...tool, name: names[index] ?? tool.name }));
-  const renamed = tools.flatMap(({ server, name }, index) => {
-    const message = `Providers would refuse the name \`${server}__${name}\`, or it is taken, so models see it as \`${names[index]}\`.`;
-    return names[index] === `${server}__${name}`
-      ? []
-      : [{ severity: "warning" as const, code: "tool-renamed", message }];
-  });
-  return llms.flatMap((name) => {
-    const location = program.llms.get(name)?.location;
-    const { definition, config } = session.effects.models.get(program, name);
-    const problems = [...renamed, ...(definition.reviewTools?.(schemas, config) ?? [])];
-    return location ? problems.map(({ severity, code, message }) => ({ severity, code, message, ...location })) : [];
-  });
 }

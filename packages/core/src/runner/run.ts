@@ -18,6 +18,7 @@ import { endRun } from "./result.js";
 import { finishCleanups, type Progress, refuseIfChanged, refuseUnlessLive, takeUp, withCeilingsOf } from "./resume.js";
 import { schedule } from "./schedule.js";
 import { Session } from "./session.js";
+import { warnOfTools } from "./tool-review.js";
 import { runTrial } from "./trial.js";
 
 /** Workers hold the keys. The servers start here too, so that the run stores their versions and tools. */
@@ -84,7 +85,9 @@ export async function getReady(
     plan.suites.map(({ program }) => program),
   );
   await setBudget(session, requirements, budget.limit, budget.spent);
-  const servers = live.agentTools ? checkServers(session) : undefined;
+  const servers = live.agentTools
+    ? checkServers(session).then(() => warnOfTools(session, plan.assignments))
+    : undefined;
   warmUp(requirements);
   await Promise.all([servers, session.services.store.open()]);
 }

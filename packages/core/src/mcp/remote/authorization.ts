@@ -4,6 +4,7 @@ import { AlidadeError, messageOf } from "../../errors.js";
 import { invalidServer, type RemoteLaunch } from "../launch.js";
 import type { ServerPoolOptions } from "../pool-contract.js";
 import { browserGrant, clientCredentialsGrant, type Grant } from "./grants.js";
+import { basicCredentials } from "./remote-wire.js";
 import { TokenFile } from "./token-file.js";
 
 type Challenge = ReturnType<typeof extractWWWAuthenticateParams>;
@@ -48,6 +49,8 @@ class Authorization {
   ) {
     const settings = launch.oauth ?? { grant: "browser" };
     this.scope = settings.scope;
+    const credentials = basicCredentials(launch);
+    if (credentials) options.onSecret?.(`${name}.basic`, credentials);
     if (settings.grant === "client_credentials") {
       if (!settings.client_id || !(settings.client_secret ?? settings.private_key)) {
         throw invalidServer(name, "needs `client_id`, and `client_secret` or `private_key`, for client credentials.");

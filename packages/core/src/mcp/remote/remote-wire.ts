@@ -1,3 +1,5 @@
+import { unescape } from "node:querystring";
+
 import {
   INTERNAL_ERROR,
   type JSONRPCMessage,
@@ -23,15 +25,18 @@ const SSE: Dialect = { era: "legacy", transport: "sse" };
 /** The specification has a client fall back to SSE when a URL refuses streamable HTTP. */
 const HTTP: Dialect[] = [{ era: "legacy", transport: "http" }, { era: "modern", transport: "http" }, SSE];
 
+/** The user and password in a launch's URL, as a header carries them. */
+export function basicCredentials(launch: RemoteLaunch): string | undefined {
+  const { username, password } = new URL(launch.url);
+  return username || password ? Buffer.from(unescape(`${username}:${password}`)).toString("base64") : undefined;
+}
+
 export function openRemoteWire(launch: RemoteLaunch, fetch: typeof globalThis.fetch): Wire {
   const url = new URL(launch.url);
   const headers = new Headers(launch.headers);
-  if (url.username || url.password) {
-    const credentials = decodeURIComponent(`${url.username}:${url.password}`);
-    if (!headers.has("authorization"))
-      headers.set("authorization", `Basic ${Buffer.from(credentials).toString("base64")}`);
-    url.username = url.password = "";
-  }
+  const credentials = basicCredentials(launch);
+  if (credentials && !headers.has("authorization")) headers.set("authorization", `Basic ${credentials}`);
+  url.username = url.password = "";
   let current: Transport | undefined;
   return {
     dialects: launch.transport === "sse" ? [SSE] : HTTP,

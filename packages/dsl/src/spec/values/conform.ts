@@ -105,7 +105,10 @@ class Walk {
 
     const { text, variables } = expandAt(site, written, expansion, this.context);
     for (const variable of variables) this.found.variables.push(variable);
-    if (!variables.some(({ name }) => isSecretName(name))) this.#noteSecrets(site, text, marked);
+    const named = variables.flatMap(({ name, isSet }) =>
+      isSet && isSecretName(name) ? (this.context.variables[name] ?? []) : [],
+    );
+    this.#noteSecrets(site, text, marked, named);
     if (expansion === "launch") return written;
     if (variables.some(({ isSet }) => !isSet)) {
       if (marked["x-reference"])
@@ -138,13 +141,15 @@ class Walk {
     return written;
   }
 
-  #noteSecrets(site: Site, text: string, shape: Shape): void {
+  /** `named` are the values of secret-named variables, which are redacted under their own names. */
+  #noteSecrets(site: Site, text: string, shape: Shape, named: readonly string[]): void {
     const { owner } = this.options;
     if (owner === undefined && !shape["x-secret"]) return;
     const isWhole = shape["x-secret"] === true || standsForSecret(site);
     const secrets = isWhole ? [["", withoutScheme(text)] as const] : embeddedSecrets(text);
     for (const [part, secret] of secrets) {
-      if (secret === "" || secret.includes("{{")) continue;
+      if (secret === "" || secret.includes("{{") || named.some((value) => secret.includes(withoutScheme(value))))
+        continue;
       const { path } = site;
       const name = [owner ?? "task", ...path.slice(path.indexOf("config") + 1), part]
         .filter((word) => word !== "")

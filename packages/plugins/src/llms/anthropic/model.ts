@@ -1,4 +1,5 @@
 import type { Model, ModelContext, ModelRequest } from "@alidade/core";
+import { parseJson } from "@alidade/dsl";
 import { BaseAnthropic, type ClientOptions } from "@anthropic-ai/sdk/client";
 import { Stream } from "@anthropic-ai/sdk/core/streaming";
 import type { CacheControlEphemeral, ThinkingConfigParam } from "@anthropic-ai/sdk/resources/messages";
@@ -41,8 +42,13 @@ class Client extends BaseAnthropic {
 export function createAnthropicModel(service: Service, config: AnthropicConfig, { env, fetch }: ModelContext): Model {
   const endpoint = resolveEndpoint(service, config, env);
   const client = new Client(endpoint, config.headers);
-  const channel = sdkChannel(client, "/v1/messages", fetch, (response) =>
-    Stream.fromSSEResponse(response, new AbortController(), client),
+  const channel = sdkChannel(
+    client,
+    "/v1/messages",
+    fetch,
+    (response) => Stream.fromSSEResponse(response, new AbortController(), client),
+    // A call's arguments are part of the reply's own JSON, and its long integers must not be rounded unseen.
+    parseJson,
   );
   const bodyOf = bodyBuilder(config);
   return httpModel(

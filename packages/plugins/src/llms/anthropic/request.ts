@@ -7,7 +7,7 @@ import type {
 } from "@anthropic-ai/sdk/resources/messages";
 
 import { standardParameters } from "../schemas/tools.js";
-import { type Image, rawTurn, splitResult } from "../wire/content.js";
+import { type Image, markedText, rawTurn, splitResult } from "../wire/content.js";
 import { byIdentity, toJson, toJsonItems } from "../wire/json-text.js";
 
 export const FORMAT = "anthropic";
@@ -28,10 +28,10 @@ function imageBlock({ mediaType, data }: Image): ImageBlockParam {
 function blocksOf(message: Message): ContentBlockParam[] {
   if (message.role === "tool") {
     const { text, images } = splitResult(message);
-    const content = images.length > 0 ? [{ type: "text" as const, text }, ...images.map(imageBlock)] : text;
-    return [
-      { type: "tool_result", tool_use_id: legalId(message.callId), content, is_error: message.isError || undefined },
-    ];
+    const result = { type: "tool_result" as const, tool_use_id: legalId(message.callId) };
+    if (images.length === 0) return [{ ...result, content: text, is_error: message.isError || undefined }];
+    // `is_error` is refused on a result that holds anything but text.
+    return [{ ...result, content: [{ type: "text", text: markedText(message, text) }, ...images.map(imageBlock)] }];
   }
   // Blank text blocks are refused.
   const hasText = /\S/.test(message.text);

@@ -22,7 +22,12 @@ export function createGoogleModel(service: Service, config: GoogleConfig, { env,
   const { models } = new GoogleGenAI({
     apiKey: endpoint.key ?? "unused",
     apiVersion,
-    httpOptions: { baseUrl, headers: config.headers, extraBody: config.extra_body, fetch: keepingErrors(fetch) },
+    httpOptions: {
+      baseUrl,
+      headers: config.headers,
+      extraBody: config.extra_body,
+      fetch: keepingErrors(withQuery(fetch, endpoint.query)),
+    },
   });
 
   return httpModel(
@@ -45,6 +50,14 @@ export function createGoogleModel(service: Service, config: GoogleConfig, { env,
     endpoint,
     config,
   );
+}
+
+/** The SDK has no setting for a gateway's query. */
+function withQuery(fetch: ModelContext["fetch"], query: Record<string, string>): ModelContext["fetch"] {
+  const added = new URLSearchParams(query).toString();
+  return added
+    ? (url, init) => fetch(`${url as string}${(url as string).includes("?") ? "&" : "?"}${added}`, init)
+    : fetch;
 }
 
 /** The SDK's errors lack the headers, and it drops an error body that comes under status 200. */

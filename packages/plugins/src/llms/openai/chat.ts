@@ -3,7 +3,7 @@ import type { ChatCompletionMessageParam, ChatCompletionTool } from "openai/reso
 
 import { openAiReplyFormat } from "../schemas/reply-schema.js";
 import { standardParameters } from "../schemas/tools.js";
-import { CallReader, dataUrl, rawTurn, splitResult, toReply, usageFromTotals } from "../wire/content.js";
+import { CallReader, dataUrl, markedText, rawTurn, splitResult, toReply, usageFromTotals } from "../wire/content.js";
 import { ServiceError } from "../wire/failures.js";
 import { byIdentity, requestBody, toJson } from "../wire/json-text.js";
 import type { Channel } from "../wire/sdk-channel.js";
@@ -55,7 +55,7 @@ const messageJson = byIdentity((message: Message): { json: string; images?: stri
   const json = toJson({
     role: "tool",
     tool_call_id: message.callId,
-    content: text,
+    content: markedText(message, text),
   } satisfies ChatCompletionMessageParam);
   if (images.length === 0) return { json };
   const content = [

@@ -9,7 +9,7 @@ import type {
 
 import { openAiReplyFormat } from "../schemas/reply-schema.js";
 import { standardParameters } from "../schemas/tools.js";
-import { CallReader, dataUrl, rawTurn, splitResult, toReply, usageFromTotals } from "../wire/content.js";
+import { CallReader, dataUrl, markedText, rawTurn, splitResult, toReply, usageFromTotals } from "../wire/content.js";
 import { cutStream, ServiceError } from "../wire/failures.js";
 import { byIdentity, requestBody, toJson, toJsonItems } from "../wire/json-text.js";
 import type { Channel } from "../wire/sdk-channel.js";
@@ -33,7 +33,8 @@ const messageJson = byIdentity((message: Message) => toJsonItems(rawTurn(message
 
 function itemsOf(message: Message): ResponseInputItem[] {
   if (message.role === "tool") {
-    const { text, images } = splitResult(message);
+    const { text: bare, images } = splitResult(message);
+    const text = markedText(message, bare);
     const parts = images.map((image) => ({ type: "input_image" as const, image_url: dataUrl(image) }));
     const output = parts.length > 0 ? [{ type: "input_text" as const, text }, ...parts] : text;
     return [{ type: "function_call_output", call_id: message.callId, output }];

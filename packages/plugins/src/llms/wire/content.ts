@@ -7,7 +7,9 @@ import {
   type ToolMessage,
   type Usage,
 } from "@alidade/core";
-import { isRecord } from "@alidade/dsl";
+import { isRecord, parseJson } from "@alidade/dsl";
+
+import { exactArguments } from "./exact-arguments.js";
 
 export type Image = Extract<Part, { type: "image" }>;
 
@@ -21,6 +23,11 @@ export function splitResult(
   const text = textOf(content);
   const images = content.filter((part): part is Image => part.type === "image" && accepted.test(part.mediaType));
   return { text: /\S/.test(text) ? text : "(no output)", images };
+}
+
+/** For a result that has no field to say that it failed. */
+export function markedText({ isError }: ToolMessage, text: string): string {
+  return isError && !/^error\b/i.test(text) ? `Error: ${text}` : text;
 }
 
 /** The provider's own turn, if it was this format that produced the message. */
@@ -83,8 +90,8 @@ function readArguments(input: unknown, mayBeCut: boolean): Pick<ToolCall, "argum
   const isText = typeof input === "string" && /\S/.test(input);
   if (mayBeCut && !isText) return malformed(CUT_OFF);
   try {
-    const value: unknown = (isText ? JSON.parse(input) : typeof input === "string" ? null : input) ?? {};
-    return isRecord(value) ? { arguments: value } : malformed("The arguments must be a JSON object.");
+    const value: unknown = (isText ? parseJson(input) : typeof input === "string" ? null : input) ?? {};
+    return isRecord(value) ? exactArguments(value) : malformed("The arguments must be a JSON object.");
   } catch {
     return malformed("The arguments are not valid JSON; they may have been cut off. Make the call again.");
   }

@@ -17,35 +17,42 @@ export class ServiceError extends Error {
 export const cutStream = (): Error => new Error("the stream ended before the reply was complete");
 
 /** Parses a buffered reply. Gateways also send errors under status 200. */
-export async function readJsonReply(response: Response): Promise<unknown> {
+export async function readJsonReply(
+  response: Response,
+  parse: (text: string) => unknown = JSON.parse,
+): Promise<unknown> {
   const text = await response.text();
-  const body = parseOrKeep(text);
+  const body = parseOrKeep(text, parse);
   if (response.ok && isRecord(body) && !body.error) return body;
   throw new ServiceError(body, response.status, response.headers);
 }
 
-function parseOrKeep(text: string): unknown {
+function parseOrKeep(text: string, parse: (text: string) => unknown): unknown {
   try {
-    return JSON.parse(text);
+    return parse(text);
   } catch {
     return text;
   }
 }
 
+const LONGEST_QUOTE = 600;
+
 const CONTEXT_OVERFLOW =
-  /context[ _-]?(?:length|window|size)|maximum (?:prompt|model) length|(?:prompt|input) is too long|input token count.*exceeds|request_too_large/i;
+  /context[ _-]?(?:length|window|size|limit)|model token limit|reduce the length of the messages|maximum (?:prompt|model) length|(?:prompt|input) is too long|input token count.*exceeds|request_too_large/i;
 const SPENT_QUOTA =
-  /insufficient[_ ](?:quota|balance|credits)|credit balance|billing_(?:error|hard_limit)|per[ _-]?day|daily (?:quota|limit)|budget.{0,20}exceeded|(?:usage|spending) limit/i;
+  /insufficient[_ ](?:quota|balance|credits)|credit balance|billing_(?:error|hard_limit|not_active)|budget.{0,20}exceeded|(?:usage|spending) limit/i;
+/** Only under 429: other refusals may quote a question that holds these words. */
+const SPENT_FOR_TODAY = /per[ _-]?day|daily (?:quota|limit)/i;
 const BAD_KEY = /API_KEY_INVALID|(?:incorrect|invalid)[ _](?:x-)?api[ _-]key|api key (?:not valid|expired)/i;
 const UNKNOWN_MODEL = /model_not_found|(?:invalid|unknown|not a valid) model|model\b.{0,80}(?:not exist|not found)/i;
 const BAD_SETTING = /\b(?:temperature|top_p|max_(?:\w+_)?tokens|reasoning[._]effort|budget_tokens|thinking\.type)\b/;
-const FILTERED = /content_filter|content_policy|invalid_prompt|flagged/;
+const FILTERED = /content_filter|content_policy|bio_policy|invalid_prompt|flagged/;
 
 /** An error inside a stream has a name in place of a status. */
 const STATUS_BY_NAME: [RegExp, number][] = [
   [/rate_limit|RESOURCE_EXHAUSTED/, 429],
   [/authentication_error/, 401],
-  [/invalid_request|invalid_prompt|context_length/, 400],
+  [/invalid_request|invalid_prompt|context_length|bio_policy|data_residency|"code":"\w*image/, 400],
 ];
 
 /** Says what went wrong, what to do, and whether to try again. */
@@ -57,13 +64,12 @@ export function classify(cause: unknown, endpoint: Endpoint, model: string): Ali
   const body = error ?? messageOf(cause);
   const text = typeof body === "string" ? body : JSON.stringify(body);
   const status = given && given >= 300 ? given : impliedStatus(body, text);
-  const said = redact(explanationIn(body) ?? text, endpoint.key)
-    .slice(0, 600)
-    .trim();
+  const said = shorten(redact(explanationIn(body) ?? text, endpoint.key));
   const fail = (code: string, summary: string, details: ErrorDetails): AlidadeError =>
     new AlidadeError(code, `${summary} ${host} said${given ? ` (HTTP ${given})` : ""}: ${said || "nothing"}`, details);
 
-  if (status === 402 || (status < 500 && SPENT_QUOTA.test(text)) || text.includes("insufficient_quota")) {
+  const isSpent = (status < 500 && SPENT_QUOTA.test(text)) || (status === 429 && SPENT_FOR_TODAY.test(text));
+  if (isSpent || status === 402 || text.includes("insufficient_quota")) {
     return fail("quota-spent", "The account's quota or credit is spent. Add more or wait, then resume.", {
       fatal: true,
     });
@@ -85,7 +91,7 @@ export function classify(cause: unknown, endpoint: Endpoint, model: string): Ali
     const advice = `The model \`${model}\` was not found at ${endpoint.url}. Check \`model_name\` and the base URL.`;
     return fail("unknown-model", advice, { fatal: true });
   }
-  if (status >= 500 || status === 408 || status === 409) {
+  if (status >= 500 || status === 408 || status === 409 || headers?.get("x-should-retry") === "true") {
     const summary =
       given === 200 && typeof body === "string" ? "The reply is not JSON; check the base URL." : "The service failed.";
     return fail("unavailable", summary, { retryable: true, retryAfterMs: retryDelay(headers, text) });
@@ -111,6 +117,12 @@ function explanationIn(body: unknown): string | undefined {
   return explanationIn(
     body.error ?? (isRecord(body.metadata) ? body.metadata.raw : null) ?? body.message ?? body.detail,
   );
+}
+
+/** Cuts between words: half of a secret would escape redaction. */
+function shorten(text: string): string {
+  if (text.length <= LONGEST_QUOTE) return text.trim();
+  return `${text.slice(0, LONGEST_QUOTE).replace(/[!-~]*$/, "")}…`;
 }
 
 function redact(text: string, key: string | undefined): string {

@@ -34,12 +34,16 @@ const JSON_BODY = { "content-type": "application/json" };
 const isEventStream = (response: Response): boolean =>
   response.headers.get("content-type")?.includes("text/event-stream") ?? false;
 
-/** Sends to one path of a client that is used for nothing else, and spares it the work that each request would repeat. */
+/**
+ * Sends to one path of a client that is used for nothing else, and spares it the work that each request would repeat.
+ * `parse` reads a reply that is not streamed.
+ */
 export function sdkChannel(
   client: SdkClient,
   path: string,
   fetch: typeof globalThis.fetch,
   eventsOf: <Event>(response: Response) => AsyncIterable<Event>,
+  parse?: (text: string) => unknown,
 ): Channel {
   const build = client.buildRequest.bind(client);
   let built: BuiltRequest | undefined;
@@ -64,7 +68,9 @@ export function sdkChannel(
       fold: (events: AsyncIterable<Event>, onText: ModelCallOptions["onText"]) => Promise<Reply>,
     ) {
       const response = await client.post(path, { body, signal, headers: JSON_BODY }).asResponse();
-      return isEventStream(response) ? fold(eventsOf(response), onText) : ((await readJsonReply(response)) as Reply);
+      return isEventStream(response)
+        ? fold(eventsOf(response), onText)
+        : ((await readJsonReply(response, parse)) as Reply);
     },
   };
 }

@@ -1,0 +1,69 @@
+import { once } from "node:events";
+import { createServer, request as forward } from "node:http";
+
+import { serveCounter, serveWithOAuth } from "#test/remote-mcp.js";
+import { expect, onTestFinished, test } from "vitest";
+
+import { benchmark, call, calls, EVERY_WIRE } from "./support.js";
+
+const script = { go: [calls(call("box__count"))] };
+
+test("a bearer token and client credentials open their servers, and a wrong one stops the run", async () => {
+  const bearer = await serveCounter(
+    ({ headers }) => headers.get("authorization") !== "Bearer right" && new Response(null, { status: 401 }),
+  );
+  const oauth = { grant: "client_credentials", client_id: "id", client_secret: "{{SECRET}}" };
+  for (const box of [
+    { url: bearer.launch.url, headers: { Authorization: "Bearer {{SECRET}}" } },
+    { url: (await serveWithOAuth()).launch.url, oauth },
+  ]) {
+    const bench = await benchmark({ script, servers: { box } });
+    const run = async (SECRET) => (await bench.command(["run", "spec.yaml", "--json"], { env: { SECRET } })).json();
+    expect((await run("wrong")).error.code).toBe("server-unauthorized");
+    expect((await run("right")).summary.passed).toBe(1);
+  }
+});
+
+test("a run asks for a sign-in, then uses and refreshes what `login` stored", async () => {
+  const { launch, state } = await serveWithOAuth();
+  const bench = await benchmark({ script, servers: { box: { url: launch.url } } });
+  expect((await bench.run()).error.message).toContain("alidade login");
+
+  const login = bench.command(["login", "spec.yaml"]);
+  let said = "";
+  for (const stream of [login.child.stdout, login.child.stderr]) stream.on("data", (text) => (said += text));
+  const page = () => /http:\S+\/authorize\S+/.exec(said)?.[0];
+  await expect.poll(page, { timeout: 60_000 }).toBeDefined();
+  await fetch(page());
+  expect((await login).status).toBe(0);
+
+  state.valid = undefined;
+  expect((await bench.run("--resume", "last")).summary.passed).toBe(1);
+  expect(state.grants).toEqual(["authorization_code", "refresh_token"]);
+});
+
+test("models and servers are reached through the proxy, with the query of their address", async () => {
+  const seen = [];
+  const proxy = createServer((request, response) => {
+    const { hostname, port, pathname, search } = new URL(request.url);
+    seen.push(hostname + search);
+    const { method, headers } = request;
+    const onward = forward({ host: "127.0.0.1", port, path: pathname, method, headers }, (reply) =>
+      reply.pipe(response.writeHead(reply.statusCode, reply.headers)),
+    );
+    request.pipe(onward).on("error", () => response.destroy());
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => proxy.close().closeAllConnections());
+  // Only the proxy knows these names.
+  const hidden = (url, name) => `${url.replace("127.0.0.1", `${name}.invalid`)}?tenant=7`;
+  const bench = await benchmark({
+    wires: EVERY_WIRE,
+    script,
+    servers: { box: { url: hidden((await serveCounter()).launch.url, "box") } },
+    llm: (wire, fake) => ({ base_url: hidden(fake.url, wire) }),
+    env: { HTTP_PROXY: `http://127.0.0.1:${proxy.address().port}`, NO_PROXY: "elsewhere.invalid" },
+  });
+  expect((await bench.run()).summary.passed).toBe(4);
+  expect(new Set(seen)).toEqual(new Set(["box", ...EVERY_WIRE].map((name) => `${name}.invalid?tenant=7`)));
+});
