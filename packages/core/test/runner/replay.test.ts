@@ -161,7 +161,7 @@ describe("rescore", () => {
     await runtime.rescore("last", {
       onEvent: (event) => event.type === "model" && !event.replayed && paid.push(event.path),
     });
-    expect(paid).toEqual(["checks"]);
+    expect(paid).toEqual(["checks/1"]);
   });
 });
 
