@@ -101,8 +101,10 @@ export function readJsonAnswer(text: string): Value {
     try {
       if (candidate !== undefined) return parseJson(candidate);
     } catch (error) {
-      cause = messageOf(error).replace(/\s+/g, " ");
+      // Of prose there is no more to say. The engine's message may quote the text again, which is cut off here.
+      const problem = messageOf(error).replace(/,? (\.{3})?"[^]*is not valid JSON$/, "");
+      cause = /^\s*[[{\d]/.test(candidate!) ? ` (${problem.replace(/\s+/g, " ")})` : "";
     }
   }
-  return reject(`Expected JSON, but got ${preview(text)} (${cause}).`);
+  return reject(`Expected JSON, but got ${preview(text)}${cause}.`);
 }

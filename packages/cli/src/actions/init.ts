@@ -8,9 +8,10 @@ import { type ImportedServers, importServers } from "../scaffolds/imported-serve
 import { hasTypes, PLUGIN_IGNORES, pluginFiles } from "../scaffolds/plugin-package.js";
 import { writeProject } from "../scaffolds/write-project.js";
 import { withRuntime } from "../session.js";
+import { commandName } from "../terminal/command-name.js";
 import { sections } from "../terminal/layout.js";
 import { print } from "../terminal/output.js";
-import { indent, printable } from "../terminal/text.js";
+import { indent, printable, shellWord } from "../terminal/text.js";
 
 const PACKAGE_NAME = /^(@[a-z\d][a-z\d._-]*\/)?[a-z\d][a-z\d._-]*$/;
 
@@ -19,7 +20,7 @@ export async function init(folder: string, flags: ServersFlag): Promise<void> {
   const written = await writeProject(folder, benchmarkFiles(servers), BENCHMARK_IGNORES);
   const variables = [...(servers?.variables ?? [])];
   const unset = variables.filter(([, value]) => value === "").map(([name]) => name);
-  const run = `alidade run ${quoted(join(folder, "benchmark.yaml"))}`;
+  const run = [commandName(), "run", join(folder, "benchmark.yaml")].map(shellWord).join(" ");
   report(folder, written, [
     variables.length > unset.length && "Whatever might be a secret went into .env, which git ignores.",
     unset.length > 0 && `Set these in .env: ${unset.join(", ")}.`,
@@ -34,7 +35,7 @@ export async function initPlugin(folder: string, flags: InitPluginFlags): Promis
   }
   report(folder, await writeProject(folder, pluginFiles(name, folder), PLUGIN_IGNORES), [
     !hasTypes() && "It needs Alidade's types: run `npm run build` in the Alidade checkout first.",
-    `Build and test it:\n  cd ${quoted(folder)}\n  npm install\n  npm test`,
+    `Build and test it:\n  cd ${shellWord(folder)}\n  npm install\n  npm test`,
   ]);
 }
 
@@ -50,8 +51,4 @@ async function readServers(files: readonly string[], folder: string): Promise<Im
 function report(folder: string, written: readonly string[], remarks: readonly (string | false)[]): void {
   const list = `Wrote, in ${resolve(folder)}:\n${indent(written.join("\n"), 2)}`;
   print(printable(sections(list, ...remarks.filter((remark) => remark !== false))));
-}
-
-function quoted(path: string): string {
-  return /^[\w./\\:@-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }

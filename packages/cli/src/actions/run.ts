@@ -17,7 +17,7 @@ import { note, screenOf } from "../terminal/output.js";
 export async function run(specs: string[], flags: RunFlags): Promise<void> {
   const { resume, store = DEFAULT_STORE } = flags;
   if (specs.length === 0 && resume === undefined) {
-    throw invalidInput("usage", "Name a spec to run, or a run to go on with: --resume RUN.");
+    throw invalidInput("usage", "Name a spec to run, such as benchmark.yaml, or a run to go on with: --resume RUN.");
   }
   if (flags.live && !flags.replay) throw invalidInput("usage", "--live needs a recording: add --replay FILE.");
 
@@ -73,8 +73,8 @@ async function loadAll(runtime: Runtime, { specs, servers }: Invocation): Promis
   const { diagnostics, sources } = mergeFindings(results);
   const programs = results.flatMap(({ program }) => program ?? []);
   if (programs.length < specs.length) throw new DiagnosticError(diagnostics, sources);
-  // The run itself refuses to start over the unset variables that it needs.
-  const warnings = diagnostics.filter(({ code }) => code !== "unset-variable");
+  // The run itself refuses to start without a variable or a judge that it needs.
+  const warnings = diagnostics.filter(({ code }) => code !== "unset-variable" && code !== "no-judge");
   if (warnings.length > 0) note(`${describeDiagnostics(warnings, sources, screenOf(process.stderr))}\n`);
   return programs;
 }

@@ -10,7 +10,7 @@ export function declareCheck(program: Command): void {
   program
     .command("check")
     .description("find the mistakes in specs and tasks; spends no token")
-    .argument("<path...>", "spec files, task files, or folders of them")
+    .argument("[path...]", "spec files, task files, or folders of them", ["."])
     .option("--connect", "also start the servers and review their tools")
     .addOption(serversOption())
     .addOption(jsonOption())

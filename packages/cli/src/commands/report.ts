@@ -13,7 +13,7 @@ export function declareReport(program: Command): void {
   program
     .command("report")
     .description("print a run's report")
-    .argument("<run>", RUN_ARGUMENT)
+    .argument("[run]", RUN_ARGUMENT, "last")
     .addOption(new Option("--format <format>", "the report's format").choices(FORMATS).default("md"))
     .addOption(new Option("--json", "the same as --format json").conflicts("format"))
     .addOption(storeOption())

@@ -22,7 +22,7 @@ export function declareRescore(program: Command): void {
   program
     .command("rescore")
     .description("grade a run's answers with today's task files")
-    .argument("<run>", RUN_ARGUMENT)
+    .argument("[run]", RUN_ARGUMENT, "last")
     .option("--live", "let checks look things up again, instead of using what they found at the time")
     .option("--judge <llm>", "a declared llm or provider/name, for every judge", text)
     .option("--concurrency <n>", "the most trials at once", count)

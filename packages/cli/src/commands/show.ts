@@ -12,7 +12,7 @@ export function declareShow(program: Command): void {
   program
     .command("show")
     .description("show a run's results, or a task's transcript")
-    .argument("<run>", RUN_ARGUMENT)
+    .argument("[run]", RUN_ARGUMENT, "last")
     .argument("[task]", "a task's path, or a part of it")
     .option("--agent <name>", "with a task: only this agent's trials", text)
     .option("--attempt <k>", "with a task: only this attempt", count)

@@ -1,8 +1,7 @@
-import { join, relative } from "node:path";
-
 import { type RunHeader, type RunResult, type Store, summarizeRun } from "@alidade/core";
 import { counted } from "@alidade/core/reports";
 
+import { commandName } from "./command-name.js";
 import { labelled, paragraph, sections } from "./layout.js";
 import type { Screen } from "./output.js";
 import { breakdowns, headline } from "./scores.js";
@@ -49,7 +48,10 @@ export function describeEnding(result: RunResult, { mode }: RunHeader, screen: S
     interrupted: `The run was interrupted with ${progress}.`,
     stopped: `The run stopped with ${progress}. ${printable(error?.message ?? "")}`.trim(),
   }[status];
-  const canResume = mode === "live" && options.store !== ":memory:" && (account !== "" || summary.errored > 0);
+  // What mends a server that never started is usually a change to the spec, after which a resume would refuse.
+  const neverBegan = error?.code === "server-failed" && result.trials.length === 0;
+  const canResume =
+    !neverBegan && mode === "live" && options.store !== ":memory:" && (account !== "" || summary.errored > 0);
   const purpose = account ? "Resume it" : `Retry the ${counted(summary.errored, "errored trial")}`;
   return [
     account && screen.paint.yellow(paragraph(account, screen)),
@@ -68,8 +70,5 @@ function resumeCommand({ runId, error }: RunResult, options: ResultOptions): str
 function command(words: readonly string[], { store }: ResultOptions): string {
   // A URL may hold a password.
   const location = store === undefined ? [] : ["--store", store.includes("://") ? "URL" : store];
-  // A copy in node_modules is not on the user's PATH.
-  const script = relative(process.cwd(), process.argv[1] ?? "");
-  const name = script.endsWith(join("node_modules", ".bin", "alidade")) ? script : "alidade";
-  return printable([name, ...words, ...location].map(shellWord).join(" "));
+  return printable([commandName(), ...words, ...location].map(shellWord).join(" "));
 }

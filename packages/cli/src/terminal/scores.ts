@@ -23,7 +23,9 @@ export function headline({ overall, agents, run }: RunSummary, { paint }: Screen
     overall[status] > 0 ? paintStatus(status, paint, `${overall[status]} ${status}`) : `0 ${status}`,
   );
   const whole =
-    trials < run.header.planned ? `the ${counted(trials, "trial")} so far` : `all ${counted(trials, "trial")}`;
+    trials < run.header.planned
+      ? `the ${counted(trials, "trial")} so far`
+      : `${trials > 1 ? "all " : ""}${counted(trials, "trial")}`;
   const pooled = agents.length > 1 ? `, over ${agents.length} agents` : "";
   const facts: Fact[] = [
     ["Trials", counts.join(", ") + pooled],

@@ -1,3 +1,5 @@
+import { sep } from "node:path";
+
 import { clip } from "@alidade/core/reports";
 
 /** Control characters but tab and line feed, and the marks that reorder the text around them. */
@@ -21,5 +23,5 @@ export function indent(text: string, spaces: number): string {
 
 /** As a POSIX shell would need it, for a command that the user may paste. */
 export function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return /^[\w@%+=:,./-]+$/.test(word.replaceAll(sep, "/")) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

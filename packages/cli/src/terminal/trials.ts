@@ -6,7 +6,7 @@ import {
   type TrialIdentity,
   type TrialResult,
 } from "@alidade/core";
-import { counted, formatCost, formatCount, formatDuration } from "@alidade/core/reports";
+import { clip, counted, explainCheck, formatCost, formatCount, formatDuration } from "@alidade/core/reports";
 
 import { paragraph, table } from "./layout.js";
 import type { Paint, Screen } from "./output.js";
@@ -40,8 +40,8 @@ export function trialName({ benchmark, task, agent, attempt }: TrialIdentity, na
   return oneLine(shown ? `${task} (${shown})` : task);
 }
 
-export function checkName({ desc, func, op }: CheckResult): string {
-  return oneLine(desc || `${func} ${op}`);
+export function checkName({ desc, func, op, expected = "" }: CheckResult): string {
+  return oneLine(desc || `${func} ${op} ${expected}`);
 }
 
 /** Why a trial did not pass. Not yet printable. */
@@ -50,7 +50,7 @@ export function reasonsOf({ status, stop, error, checks }: TrialResult): string[
   if (error) return [error.message];
   const unmet = checks.filter((check) => check.status !== "passed");
   if (stop !== "answered") return [`${stop}: ${unmet[0]?.reason ?? "The agent gave no answer."}`];
-  return unmet.map((check) => `${checkName(check)}: ${check.reason}`);
+  return unmet.map(explainCheck);
 }
 
 /** A row for each trial, and under it the reasons why it did not pass. */
@@ -74,7 +74,16 @@ export function trialTable(trials: readonly TrialResult[], naming: Naming, scree
   const lines = listed.flatMap((trial, index) => [
     rows[index] ?? "",
     ...reasonsOf(trial).map((reason) =>
-      paint.dim(paragraph(full ? printable(reason) : oneLine(reason, REASON_LENGTH), screen, 4)),
+      // An error's lines are laid out to be read, as a replay's difference is.
+      paint.dim(
+        paragraph(
+          full || trial.error
+            ? printable(clip(reason, full ? Infinity : REASON_LENGTH))
+            : oneLine(reason, REASON_LENGTH),
+          screen,
+          4,
+        ),
+      ),
     ),
   ]);
   const unlisted = trials.length - listed.length;

@@ -13,7 +13,7 @@ describe("run", () => {
   it("prints results to stdout and plain progress to stderr", async () => {
     const { status, stdout, stderr } = await alidade(["run", "spec.yaml"], { cwd: halfRightProject() });
     expect(status).toBe(0);
-    expect(stdout).toMatch(/failed +tasks\/peru\.json.*\n +raw =: .*Lima/);
+    expect(stdout).toMatch(/failed +tasks\/peru\.json.*\n +raw: .*Lima/);
     expect(stdout).toMatch(/Score +50% +1 of all 2 trials; 95% interval/);
     expect(stdout).toMatch(/^america +0\/1.*\neurope +1\/1/m);
     expect(stdout).toMatch(/Note +.*scripted/);

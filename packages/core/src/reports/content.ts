@@ -1,4 +1,4 @@
-import type { TrialResult } from "../journal/results.js";
+import type { CheckResult, TrialResult } from "../journal/results.js";
 import { totalTokens } from "../model/messages.js";
 import type { NamedRate, NamedScore, RunSummary, Score, Summary } from "../statistics/summary.js";
 import type { RunRecord } from "../store/store.js";
@@ -54,6 +54,11 @@ export function caveatsOf(run: RunRecord): string[] {
   return [...new Set([shortfallOf(run), origin, ...notes])].filter((caveat) => caveat !== undefined);
 }
 
+/** Which check did not pass, and why. A check of the whole answer is known by its op, such as `judge`. */
+export function explainCheck({ desc, func, op, reason }: CheckResult): string {
+  return `${desc || (func === "raw" && /^\w/.test(op) ? op : func)}: ${reason}`;
+}
+
 /** Why a trial did not pass, in one piece of text. */
 export function reasonOf({ status, error, stop, checks }: TrialResult): string {
   if (status === "passed") return "";
@@ -61,7 +66,7 @@ export function reasonOf({ status, error, stop, checks }: TrialResult): string {
   if (stop !== "answered") return `Stopped: ${stop}`;
   return checks
     .filter((check) => check.status !== "passed")
-    .map(({ desc, func, op, reason }) => `${desc || `${func} ${op}`.trim()}: ${reason}`)
+    .map(explainCheck)
     .reduce((all, one) => (all ? `${all.replace(/\.$/, "")}; ${one}` : one), "");
 }
 

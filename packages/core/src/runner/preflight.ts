@@ -18,17 +18,19 @@ export function locationOf({ plan, program }: RunServer): Location {
   return plan.declaration?.location ?? user?.location ?? program.benchmarks[0]?.location ?? start;
 }
 
-/** Allow-listed tools that the server does not have. */
+/** The tools that an allow-list or a step names, and the server does not have. */
 export function missingTools(server: RunServer, handle: ServerHandle | undefined): Diagnostic[] {
   const offered = handle?.profile?.tools.map(({ name }) => name);
   if (!offered) return [];
-  return [...server.allowListed]
+  return [...new Set([...server.allowListed, ...server.stepTools.keys()])]
     .filter((tool) => !offered.includes(tool))
     .map((tool) => {
       const suggestion = closest(tool, offered);
       const hint = suggestion ? `Did you mean \`${suggestion}\`?` : `It has ${offered.slice(0, 20).join(", ")}.`;
       const message = `The server \`${server.plan.name}\` has no tool \`${tool}\`. ${hint}`;
-      return { severity: "error", code: "unknown-tool", message, ...locationOf(server) };
+      const entry = server.program.allowedTools.find((one) => one.server === server.plan.name && one.tool === tool);
+      const location = server.stepTools.get(tool) ?? entry?.location ?? locationOf(server);
+      return { severity: "error", code: "unknown-tool", message, ...location, ...(suggestion && { suggestion }) };
     });
 }
 

@@ -42,7 +42,10 @@ export class Requirements {
     this.session.servers.demand({ program, uses, hasActions });
     for (const use of uses) this.#checkPermissions(use, members[0]?.location);
     if (!this.#isNew(subject)) return;
-    for (const member of members) this.#variables(member.variables, this.live.agentModels);
+    for (const member of members) {
+      this.#variables(member.variables, this.live.agentModels);
+      this.session.servers.expectToolsOf(program, member.graph);
+    }
     for (const llm of llms) this.#model(program, llm, members[0]?.location, this.live.agentModels);
   }
 

@@ -1,3 +1,5 @@
+import type { Location } from "@alidade/dsl";
+import { bodiesOf, type Graph } from "@alidade/dsl/graph";
 import type { ServerUse } from "@alidade/dsl/spec";
 
 import type { Coordination, LockHolder } from "../effects/coordination.js";
@@ -18,6 +20,8 @@ export interface RunServer {
   isOptional: boolean;
   /** Every tool that some allow-list names. */
   allowListed: Set<string>;
+  /** The tools that workflows' steps call, and where. */
+  stepTools: Map<string, Location | undefined>;
   /** How many trials' demands name it. */
   demands: number;
   started?: Promise<ServerHandle | undefined>;
@@ -59,6 +63,14 @@ export class RunServers {
         use.tools && (server.demands === 0 || plan.exposedTools) ? [...server.allowListed] : undefined;
       server.isOptional &&= use.optional;
       server.demands++;
+    }
+  }
+
+  /** Notes the tools that a graph's steps call, so that a wrong name is found when the server starts. */
+  expectToolsOf(program: LoadedProgram, { nodes }: Graph): void {
+    for (const node of nodes) {
+      if (node.kind === "tool") this.#find(program, node.server).stepTools.set(node.tool, node.location);
+      for (const [, body] of bodiesOf(node)) this.expectToolsOf(program, body);
     }
   }
 
@@ -126,6 +138,7 @@ export class RunServers {
       plan: serverPlanOf(program, name),
       isOptional: true,
       allowListed: new Set(),
+      stepTools: new Map(),
       demands: 0,
     };
     this.#bySpec.set(program.servers, servers.set(name, server));

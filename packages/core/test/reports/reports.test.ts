@@ -43,7 +43,7 @@ test("Markdown labels both rates and says how categories weigh (known failure 33
   expect(text).toContain("| Mean check score | 60% |");
   expect(text).toContain("weighs as much as it has trials");
   expect(text).toContain("> **Note:** Replies are scripted.");
-  expect(text).toContain("| tasks/6.json | 1 | 0 of 1 | 2 | answer 6 | raw =: got 1, expected 2 |");
+  expect(text).toContain("| tasks/6.json | 1 | 0 of 1 | 2 | answer 6 | raw: got 1, expected 2 |");
 });
 
 test("Markdown keeps an answer as text in one cell", async () => {

@@ -43,6 +43,20 @@ const FAMILIAR_OPS: Record<string, string> = {
   includes: "contain",
 };
 
+/** What follows "Expected", for the ops whose names would not read there. */
+const WISHES = new Map([
+  ["=", ""],
+  ["!=", "anything but "],
+  ["in", "a value in "],
+  ["contain", "it to contain "],
+  ["approx", "about "],
+  ["matches", "a match of "],
+  ["subset", "a subset of "],
+  ["superset", "a superset of "],
+  ["set_equals", "the items "],
+  ["in_order", "in this order "],
+]);
+
 interface PlannedCheck {
   plan: Plan;
   problems: CheckProblem[];
@@ -133,7 +147,7 @@ export function compileCheck<Host = unknown>(check: Check, options: CheckOptions
 
   function explain(value: Value, place: string, detail: string | undefined): Verdict {
     const got = preview(value);
-    const wish = `${op!.name === "=" ? "" : `${op!.name} `}${expected ?? "to pass"}`;
+    const wish = `${WISHES.get(op!.name) ?? `${op!.name} `}${expected ?? "to pass"}`;
     const summary = `Expected ${wish}, but \`${step}\` gave ${got}${place}.`;
     // A plugin's own sentence says more than its operands do.
     const reason = detail ? (isCore ? `${summary} ${detail}` : detail + place) : summary;

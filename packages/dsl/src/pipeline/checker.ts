@@ -62,11 +62,13 @@ export function checkSteps(
     const range = { start, end: start + name.length };
     const [found, ...rivals] = new Set(functions.filter((definition) => definition.name === name));
     if (rivals.length) return report("duplicate-function", `Two functions are named \`${name}\`.`, range);
-    const guess = (): string | undefined =>
-      closest(
-        name,
-        functions.map((definition) => definition.name),
-      );
+    const guess = (): string | undefined => {
+      const names = functions.map((definition) => definition.name);
+      // A path as other tools write it, such as `json.city`.
+      const [head = "", ...keys] = name.split(".");
+      if (keys.length && names.includes(head)) return [head, ...keys.map((key) => `get(${key})`)].join(" -> ");
+      return closest(name, names);
+    };
     return (
       options.dialect?.(name) ??
       found ??
@@ -177,7 +179,7 @@ export function checkSteps(
       ? ""
       : many && fits(types.list(input), wanted)
         ? " Put `collect` before it."
-        : input.kind === "text" && input.holds && fits(input.holds, wanted)
+        : input.kind === "text" && (input.holds ? fits(input.holds, wanted) : definition === get)
           ? " Put `json` before it."
           : "";
     expectType(input, wanted, `\`${definition.name}\` needs`, range, advice);

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { isRecord } from "../value.js";
 import { type AgentSettings, agentSettingsSchema } from "./agent-settings.js";
 import type { Signature } from "./catalog.js";
-import { type Context, findType, reportUnknownType } from "./context.js";
+import { type Context, findType, noteAllowedTools, reportUnknownType } from "./context.js";
 import { OPAQUE, withoutEffect } from "./document-schemas.js";
 import type { Site } from "./source/site.js";
 import { readAnswerSchema } from "./values/answer-schema.js";
@@ -46,6 +46,7 @@ export function readAgentConfig(
   if (isRecord(own.template_vars)) own.template_vars = withBooleans(own.template_vars, site.at("template_vars"));
   const { memory: memoryConfig, ...plain } = shared;
   const settings = validate(site, plain, agentSettingsSchema, conformed.excused) ?? agentSettingsSchema.parse({});
+  noteAllowedTools(site.at("servers"), settings.servers, context);
   readAnswerSchema(site.at("output"), settings.output);
   const memory = memoryConfig === undefined ? undefined : readMemory(site.at("memory"), name, context);
   return {

@@ -77,6 +77,7 @@ export async function compileSpec(
     agents,
     servers: new Map([...servers].map(([name, { declaration }]) => [name, declaration])),
     benchmarks,
+    allowedTools: context.allowedTools,
     ...(wrapper && { wrapper }),
     ...(main !== undefined && { main }),
     secrets: context.secrets,

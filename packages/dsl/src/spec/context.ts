@@ -1,6 +1,8 @@
 import { closest } from "../index.js";
 import type { Catalog, Signature } from "./catalog.js";
 import type { ReferenceKind } from "./markers.js";
+import type { AllowedTool } from "./program.js";
+import type { ServerUse } from "./server-use.js";
 import { type Site, withSuggestion } from "./source/site.js";
 import type { SourceFile, Workspace } from "./source/source-file.js";
 
@@ -44,6 +46,7 @@ export interface Context extends CompileInputs {
   /** The spec's folder. */
   directory: string;
   references: Reference[];
+  allowedTools: AllowedTool[];
   templates: { site: Site; text: string; file?: SourceFile | undefined }[];
   secrets: Map<string, string>;
   /** Each file and variable that a warning has already named. */
@@ -56,10 +59,19 @@ export function createContext(workspace: Workspace, directory: string, inputs: C
     workspace,
     directory,
     references: [],
+    allowedTools: [],
     templates: [],
     secrets: new Map(),
     warnedVariables: new Set(),
   };
+}
+
+/** `site` is the list that `uses` was read from. */
+export function noteAllowedTools(site: Site, uses: readonly ServerUse[], { allowedTools }: Context): void {
+  for (const [index, { name, tools = [] }] of uses.entries()) {
+    const list = site.below([index, "tools"]);
+    tools.forEach((tool, place) => allowedTools.push({ server: name, tool, location: list.at(place).locate() }));
+  }
 }
 
 /** The first of the spec's folder and the working directory that holds the file. */

@@ -1,5 +1,5 @@
 import { isRecord } from "../value.js";
-import { type AgentConfig, EMPTY_CONFIG, readAgentConfig } from "./agent-config.js";
+import { type AgentConfig, agentConfigShape, EMPTY_CONFIG, readAgentConfig } from "./agent-config.js";
 import type { Catalog, Signature, WorkflowSignature } from "./catalog.js";
 import { type Context, type Definition, findType, reportUnknownType } from "./context.js";
 import { declarationSchema, llmDeclarationSchema } from "./document-schemas.js";
@@ -10,6 +10,7 @@ import { serverTypes } from "./servers/server-schemas.js";
 import type { Site } from "./source/site.js";
 import { reportUnsupportedType } from "./unsupported.js";
 import { read } from "./values/read.js";
+import { shapeOf } from "./values/shape.js";
 
 export type DeclarationKind = "llm" | "server" | "agent" | "workflow";
 
@@ -57,8 +58,9 @@ export function declare(documents: readonly SpecDocument[], context: Context): D
 
 function declareOne(kind: DeclarationKind, site: Site, declarations: Declarations, context: Context): void {
   const { errorCount } = context.workspace;
-  const llmHead = kind === "llm" ? read(site, llmDeclarationSchema, context) : undefined;
-  const { value: head, variables: headVariables } = llmHead ?? read(site, declarationSchema, context);
+  const options = { configKeys: configKeysOf(kind, site, context.catalog) };
+  const llmHead = kind === "llm" ? read(site, llmDeclarationSchema, context, options) : undefined;
+  const { value: head, variables: headVariables } = llmHead ?? read(site, declarationSchema, context, options);
   const written = site.at("name").value;
   const name = head?.name ?? (typeof written === "string" ? written : "");
   if (name) declarations.definitions.push({ kind: kind === "workflow" ? "agent" : kind, name, site: site.at("name") });
@@ -107,6 +109,16 @@ function declareOne(kind: DeclarationKind, site: Site, declarations: Declaration
     config: settled,
     ...("input" in price && { price: cachedInput === undefined ? price : { ...price, cachedInput } }),
   });
+}
+
+/** The keys that its type's `config` takes and does not have. */
+function configKeysOf(kind: DeclarationKind, site: Site, catalog: Catalog): string[] {
+  const isPlain = Object.keys(site.value ?? {}).every((key) => key in declarationSchema.shape);
+  const signature = isPlain ? undefined : findType(typesOfKind(kind, catalog), site.at("type").value);
+  if (!signature) return [];
+  const isAgent = kind === "agent" || kind === "workflow";
+  const { properties = {} } = isAgent ? agentConfigShape(signature, "lower" in signature) : shapeOf(signature.config);
+  return Object.keys(properties).filter((key) => site.at("config").at(key).value === undefined);
 }
 
 function signatureOf(kind: DeclarationKind, name: unknown, site: Site, context: Context): Signature | undefined {

@@ -125,6 +125,13 @@ export interface Benchmark {
   location: Location;
 }
 
+/** Where an allow-list names a tool. Whether the tool exists shows only once its server has started. */
+export interface AllowedTool {
+  server: string;
+  tool: string;
+  location: Location;
+}
+
 /** One compiled spec. */
 export interface Program {
   /** As diagnostics name it. */
@@ -138,6 +145,7 @@ export interface Program {
   /** From `server` documents and server files. A name that is absent is a plugin's server. */
   servers: Map<string, ServerDeclaration>;
   benchmarks: Benchmark[];
+  allowedTools: AllowedTool[];
   wrapper?: WrapperSettings;
   /** The `is_main` document, else the sole workflow, else the sole agent. */
   main?: string;

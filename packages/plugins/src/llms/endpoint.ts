@@ -44,7 +44,7 @@ export function needsOf(service: Service, config: Address, env: Variables): Need
   const variables = [];
   if (!address) variables.push({ name: service.urlVariables, hint: `It is the address of your ${service.name} API.` });
   if (!config.api_key && (!address || service.hosts?.test(parseUrl(address)?.hostname ?? ""))) {
-    variables.push({ name: service.keyVariables, hint: `Put your ${service.name} API key in .env, or set api_key.` });
+    variables.push({ name: service.keyVariables, hint: `It is your ${service.name} API key.` });
   }
   return { variables };
 }

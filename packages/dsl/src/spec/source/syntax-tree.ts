@@ -72,7 +72,8 @@ export function findFenceHint(text: string): string | undefined {
 export function addEntry(file: SourceFile, mapping: SyntaxNode, name: string, key: Range, node: SyntaxNode): void {
   const first = mapping.entries?.get(name)?.key;
   if (first && name !== "<<") {
-    const hint = name === "kind" ? "Put a `---` line between documents." : "Remove one of the two.";
+    const isDocument = name === "kind" || (name === "spec" && mapping.entries?.has("kind"));
+    const hint = isDocument ? "Put a `---` line between documents." : "Remove one of the two.";
     file.error(key, "duplicate-key", `The key \`${name}\` is already set on line ${file.locate(first).line}. ${hint}`);
   }
   mapping.entries?.set(name, { key, node });

@@ -101,6 +101,9 @@ function parsePart(file: SourceFile, range: Range, aliased: Extent): SourceDocum
   }
 }
 
+/** A value that stands in quotes on one line. */
+const QUOTED = /(?<=[:,[-] {0,20})(?:"(?:[^"\\\n]|\\.){0,2000}"|'[^'\n]{0,2000}')/g;
+
 function reportSyntax(file: SourceFile, range: Range, error: unknown): void {
   const { reason, mark } = error instanceof YAMLException ? error : { reason: String(error), mark: undefined };
   const start = Math.min(range.start + (mark?.position ?? 0), range.end);
@@ -110,9 +113,8 @@ function reportSyntax(file: SourceFile, range: Range, error: unknown): void {
   const lineStart = start === 0 ? 0 : file.text.lastIndexOf("\n", start - 1) + 1;
   const line = /.*/.exec(file.text.slice(lineStart, lineStart + 2000))?.[0] ?? "";
   const searched = reason.includes("complex keys") ? range : { start: lineStart, end: lineStart + line.length };
-  const bare = /(?<=(?::|^[ \t]*-) {1,20}|[[,] ?)\{\{ *[\w.]+ *\}\}(?:\{\{ *[\w.]+ *\}\}|[^\s,\]}])*/m.exec(
-    file.text.slice(searched.start, searched.end),
-  );
+  const unquoted = file.text.slice(searched.start, searched.end).replace(QUOTED, (text) => '"'.repeat(text.length));
+  const bare = /(?<=(?::|^[ \t]*-) {1,20}|[[,] ?)\{\{ *[\w.]+ *\}\}(?:\{\{ *[\w.]+ *\}\}|[^\s,\]}])*/m.exec(unquoted);
   if (bare) {
     const at = searched.start + bare.index;
     const message = `YAML reads a value that starts with \`{{\` as a mapping. Put it in quotes: "${bare[0]}".`;
@@ -133,6 +135,8 @@ function reportSyntax(file: SourceFile, range: Range, error: unknown): void {
 function hintFor(reason: string, line: string): string {
   if (/^ *\t/.test(line)) return " Indent with spaces, not tabs.";
   if (/^ *\u00a0/.test(line)) return " This line is indented with no-break spaces; use ordinary ones.";
+  const [, op] = /\bop: +(>=?|!=)/.exec(line) ?? [];
+  if (op) return ` Put the op in quotes: "${op}".`;
   if (reason.includes("alias"))
     return " An anchor serves only its own document, and a glob that starts with `*` needs quotes.";
   if (reason.includes("escape")) return " Put text that holds backslashes in single quotes.";

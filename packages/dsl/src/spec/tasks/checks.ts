@@ -35,6 +35,7 @@ export function readCheck(
   const { errorCount } = context.workspace;
   const written = read(site, checkSchema, context, { expansion: "none" }).value;
   if (!written) return undefined;
+  if (context.workspace.errorCount === errorCount) reportLostOp(site, written);
   // With a key misspelt or of the wrong type, what the op says of the rest would only follow from that.
   const isOpInDoubt = context.workspace.errorCount > errorCount;
   const { functions, ops } = context.catalog;
@@ -62,6 +63,17 @@ export function readCheck(
     if (!isExcused(at)) at.report(problem, problem.within);
   }
   return { check, variables: [...value.variables, ...args.variables] };
+}
+
+/** A `value` that nothing compares would let every answer pass. Only `op: ""`, as MCP-Universe has it, may mean that. */
+function reportLostOp(site: Site, { op, value = null }: { op?: string | undefined; value?: unknown }): void {
+  if (op || value === null) return;
+  const at = site.at("op");
+  if (op === undefined) {
+    site.at("value").error("unused-value", 'Without an `op`, `value` is never compared. Add one, such as `op: "="`.');
+  } else if (/^:\s+>/.test(site.document.file.text.slice(at.range("key").end))) {
+    at.error("unused-value", 'YAML reads a bare `>` as empty text, so nothing is compared. Write `op: ">"`.', "key");
+  }
 }
 
 export function isEmptyFormat(format: unknown): boolean {

@@ -1,6 +1,6 @@
 import { stringifyJson } from "../../index.js";
 import { isRecord } from "../../value.js";
-import type { Context } from "../context.js";
+import { type Context, noteAllowedTools } from "../context.js";
 import type { Task } from "../program.js";
 import type { ServerUse } from "../server-use.js";
 import type { Site } from "../source/site.js";
@@ -87,7 +87,9 @@ function readTask({ site, suffix, location }: TaskSource, path: string, context:
 function readServers(site: Site, context: Context): ServerUse[] | undefined {
   const { value, excused, references } = conform(site, shapeOf(serverUsesSchema), context, { expansion: "none" });
   for (const reference of references) context.references.push(reference);
-  return validate(site, value ?? [], serverUsesSchema, excused);
+  const uses = validate(site, value ?? [], serverUsesSchema, excused);
+  noteAllowedTools(site, uses ?? [], context);
+  return uses;
 }
 
 /** The same text for the same content, in whatever order its keys were written. */

@@ -19,6 +19,8 @@ export interface ConformOptions {
   isValidatedLater?: boolean;
   /** Another step checks its pipelines, with their types. */
   skipsPipelines?: boolean;
+  /** Keys that belong under the value's `config`, and are easily indented too little. */
+  configKeys?: readonly string[];
 }
 
 export interface Conformed {
@@ -35,6 +37,15 @@ export function conform(site: Site, shape: Shape, context: Context, options: Con
   const walk = new Walk(shape, context, options);
   return { value: walk.visit(site, shape, options.expansion ?? "config"), ...walk.found };
 }
+
+/** Keys that people bring from other tools, which are too far from ours to be taken for misspellings. */
+const FAMILIAR_KEYS = new Map([
+  ["expected", ["value"]],
+  ["model", ["llm", "model_name"]],
+  ["max_tokens", ["max_completion_tokens"]],
+  ["mcp_servers", ["servers"]],
+  ["tools", ["servers"]],
+]);
 
 class Walk {
   readonly found: Omit<Conformed, "value"> = { references: [], variables: [], excused: [] };
@@ -89,11 +100,16 @@ class Walk {
     const policy = shape["x-unknown-keys"] ?? this.options.unknownKeys ?? "refuse";
     const known = Object.keys(shape.properties ?? {});
     const absent = known.filter((name) => site.at(name).value === undefined);
-    const meant = closest(key, absent);
+    const meant = FAMILIAR_KEYS.get(key)?.find((name) => absent.includes(name)) ?? closest(key, absent);
     if (meant === undefined && policy === "ignore") return;
+    if (this.options.configKeys?.includes(key)) {
+      return site
+        .at(key)
+        .error("unknown-key", `The key \`${key}\` has no effect here. Put it under \`config\`.`, "key");
+    }
     const isError = policy === "refuse" || (policy === "warn" && meant !== undefined && !this.options.isValidatedLater);
     const sentence = isError ? `There is no key \`${key}\` here.` : `The key \`${key}\` is unknown, and has no effect.`;
-    const hint = withSuggestion(sentence, key, absent, known);
+    const hint = withSuggestion(sentence, meant ?? key, absent, known);
     site.at(key).report({ severity: isError ? "error" : "warning", code: "unknown-key", ...hint }, "key");
     if (isError && meant !== undefined) this.found.excused.push(site.at(meant));
   }

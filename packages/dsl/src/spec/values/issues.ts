@@ -57,7 +57,9 @@ export function reportIssue(site: Site, issue: Issue): void {
   } else if (wanted) {
     // Text in place of a list or a mapping may be a whole command line or header, with its credential.
     const got = typeof site.value === "string" && /list|mapping/.test(wanted) ? "text" : describe(site.value);
-    site.error("wrong-type", `${subject} must be ${wanted}, not ${got}.`);
+    const isServerName = got === "text" && /^(mcp_)?servers$/.test(String(site.parent?.key));
+    const advice = isServerName ? " Write `{ name: … }` around the server's name." : "";
+    site.error("wrong-type", `${subject} must be ${wanted}, not ${got}.${advice}`);
   } else if (issue.code === "unrecognized_keys") {
     for (const key of issue.keys) site.at(key).error("unknown-key", `There is no key \`${key}\` here.`, "key");
   } else {
