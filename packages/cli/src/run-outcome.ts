@@ -1,8 +1,9 @@
-import { type RunResult, type Runtime, type SessionOptions } from "@alidade/core";
+import { type RunEvent, type RunResult, type Runtime, type SessionOptions } from "@alidade/core";
 import { formatPercent } from "@alidade/core/reports";
 
 import { ExitStatus } from "./exit-status.js";
 import { interruptible } from "./interruption.js";
+import { holdMemoryDown } from "./memory.js";
 import type { JsonFlag } from "./options.js";
 import { note, print, printJson, screenOf } from "./terminal/output.js";
 import { type ProgressOptions, watchProgress } from "./terminal/progress.js";
@@ -19,7 +20,11 @@ export async function superviseRun(
   flags: OutcomeFlags,
   start: (session: SessionOptions) => Promise<RunResult>,
 ): Promise<void> {
-  const { onEvent, log, alone, close } = await watchProgress(flags);
+  const { onEvent: show, log, alone, close } = await watchProgress(flags);
+  const onEvent = (event: RunEvent): void => {
+    if (event.type === "run.start") holdMemoryDown();
+    show(event);
+  };
   await interruptible(async (signal) => {
     const result = await start({ signal, onEvent, review: createReviewer({ signal, alone }) }).finally(close);
     const store = await runtime.store();
