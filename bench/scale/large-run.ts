@@ -1,7 +1,7 @@
 import { REPORT_FORMATS } from "@alidade/core/reports";
 
 import type { Arena } from "../suite/arena.js";
-import { allPassed, specText } from "../suite/contestants.js";
+import { passedExactly, specText } from "../suite/contestants.js";
 import { alidadeJob, type Job, nodeJob } from "../suite/measure.js";
 import {
   agentDocuments,
@@ -18,7 +18,7 @@ const ATTEMPTS = 10;
 const RUN = "`run`";
 const RECORD = "`run --resume --record`";
 
-/** A run of one tool call and an answer for each trial, and then all that reads it. `library` is library.ts, compiled. */
+/** A run whose trials make one tool call and a quarter fail, and then all that reads it. `library` is library.ts, compiled. */
 export function largeRunScenario(arena: Arena, library: string): Scenario {
   const llm = scriptedLlm({ call: "lookup", arguments: { key: "first" } }, { text: "Done" });
   const reading = (name: string, job: Job): Case => ({ name, job, needs: [RUN] });
@@ -26,11 +26,12 @@ export function largeRunScenario(arena: Arena, library: string): Scenario {
     size: 10_000,
     unit: "trials",
     at(trials) {
+      const passes = 0.75 * trials;
       const tasks = times(trials / ATTEMPTS, (index) =>
-        taskExpecting({ question: `Question ${index}`, answer: "Done" }),
+        taskExpecting({ question: `Question ${index}`, answer: index % 4 ? "Done" : "Other" }),
       );
       const run = (...flags: string[]): Job =>
-        passingJob(trials, "run", "bench.yaml", "--repeat", String(ATTEMPTS), ...flags);
+        passingJob(passes, "run", "bench.yaml", "--repeat", String(ATTEMPTS), ...flags);
       return {
         files: { "bench.yaml": specText(agentDocuments(llm, arena.suite(0).server)), "tasks.jsonl": jsonLines(tasks) },
         cases: [
@@ -44,11 +45,11 @@ export function largeRunScenario(arena: Arena, library: string): Scenario {
             reading(`\`report\`, ${format}`, alidadeJob("report", "last", "--format", format)),
           ),
           reading("Library: last page, filter and search", nodeJob(library, "query")),
-          reading("`rescore`", passingJob(trials, "rescore", "last")),
+          reading("`rescore`", passingJob(passes, "rescore", "last")),
           { name: "`run --replay`", job: run("--replay", "recording.jsonl"), needs: [RUN, RECORD] },
           {
             name: "Library: `stream`",
-            job: { ...nodeJob(library, "stream", String(ATTEMPTS)), verify: allPassed(trials) },
+            job: { ...nodeJob(library, "stream", String(ATTEMPTS)), verify: passedExactly(passes) },
           },
           reading("Library: `deleteRun`", nodeJob(library, "delete")),
         ],

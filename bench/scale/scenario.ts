@@ -1,4 +1,4 @@
-import { allPassed } from "../suite/contestants.js";
+import { passedExactly } from "../suite/contestants.js";
 import { alidadeJob, type Job } from "../suite/measure.js";
 
 /** One row of the table. */
@@ -25,9 +25,9 @@ export function jsonLines(values: object[]): string {
   return values.map((value) => JSON.stringify(value)).join("\n");
 }
 
-/** A command that gives a run's result, and counts only if every trial passed. */
+/** A command that gives a run's result, and counts only if so many trials passed. */
 export function passingJob(trials: number, ...args: string[]): Job {
-  return { ...alidadeJob(...args, "--json"), verify: allPassed(trials) };
+  return { ...alidadeJob(...args, "--json"), verify: passedExactly(trials) };
 }
 
 export function scriptedLlm(...turns: object[]): object {

@@ -29,7 +29,7 @@ export function specText(documents: object[]): string {
   return documents.map((document) => JSON.stringify(document)).join("\n---\n");
 }
 
-export function allPassed(trials: number): (stdout: string) => void {
+export function passedExactly(trials: number): (stdout: string) => void {
   return (stdout) => equal((JSON.parse(stdout) as { summary: { passed: number } }).summary.passed, trials);
 }
 
@@ -61,7 +61,7 @@ export const alidade =
     ...alidadeJob("run", "bench.yaml", "--servers", "server_list.json", "--json", ...flags),
     files: specFiles(suite),
     env: modelVariables(suite),
-    verify: allPassed(suite.tasks.length),
+    verify: passedExactly(suite.tasks.length),
   });
 
 function reportingPeer(

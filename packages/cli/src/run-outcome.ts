@@ -5,9 +5,9 @@ import { ExitStatus } from "./exit-status.js";
 import { interruptible } from "./interruption.js";
 import { holdMemoryDown } from "./memory.js";
 import type { JsonFlag } from "./options.js";
-import { note, print, printJson, screenOf } from "./terminal/output.js";
+import { note, print, screenOf } from "./terminal/output.js";
 import { type ProgressOptions, watchProgress } from "./terminal/progress.js";
-import { describeEnding, describeResults, type ResultOptions } from "./terminal/results.js";
+import { describeEnding, describeResults, printResultJson, type ResultOptions } from "./terminal/results.js";
 import { createReviewer } from "./terminal/review.js";
 
 interface OutcomeFlags extends JsonFlag, ResultOptions, ProgressOptions {
@@ -29,7 +29,7 @@ export async function superviseRun(
     const result = await start({ signal, onEvent, review: createReviewer({ signal, alone }) }).finally(close);
     const store = await runtime.store();
     if (flags.json) {
-      printJson(result);
+      await printResultJson(result);
       const ending = describeEnding(result, (await store.run(result.runId)).header, screenOf(process.stderr), flags);
       if (ending) note(ending);
     } else {

@@ -5,7 +5,7 @@ import type { ShowFlags } from "../commands/show.js";
 import { invalidInput } from "../failure.js";
 import { withRuntime } from "../session.js";
 import { print, printJson, screenOf } from "../terminal/output.js";
-import { describeResults } from "../terminal/results.js";
+import { describeResults, printResultJson } from "../terminal/results.js";
 import { describeTranscript } from "../terminal/transcript.js";
 import { namingOf } from "../terminal/trials.js";
 
@@ -18,7 +18,7 @@ export async function show(run: string, task: string | undefined, flags: ShowFla
   await withRuntime({ store: flags.store }, async (runtime) => {
     const [store, result] = await Promise.all([runtime.store(), runtime.result(run)]);
     if (task !== undefined) await showTrials(store, result, chooseTrials(result, task, flags), flags);
-    else if (flags.json) printJson(result);
+    else if (flags.json) await printResultJson(result);
     else print(await describeResults(store, result, screenOf(process.stdout), flags));
   });
 }

@@ -43,7 +43,7 @@ export async function watchProgress({ verbose, earlier }: ProgressOptions): Prom
     } else if (event.trial === undefined) {
       if (event.type === "notice") warn(event.message);
     } else if (event.type === "trial.start") {
-      trialNames.set(event.trial, trialName(event.identity, naming));
+      if (verbose) trialNames.set(event.trial, trialName(event.identity, naming));
     } else if (event.type === "trial.end") {
       if (verbose || !canRedraw()) footer.log(trialLine(event.result, tally, naming, paint));
     } else if (verbose) {

@@ -1,10 +1,11 @@
 import { type RunHeader, type RunResult, type Store, summarizeRun } from "@alidade/core";
-import { counted } from "@alidade/core/reports";
+import { counted, inChunks, jsonWithTrials } from "@alidade/core/reports";
 
 import { commandName } from "./command-name.js";
 import { labelled, paragraph, sections } from "./layout.js";
 import type { Screen } from "./output.js";
 import { breakdowns, headline } from "./scores.js";
+import { write } from "./streams.js";
 import { printable, shellWord } from "./text.js";
 import { namingOf, trialTable } from "./trials.js";
 
@@ -13,6 +14,12 @@ export interface ResultOptions {
   store?: string | undefined;
   maxCost?: number | undefined;
   full?: boolean | undefined;
+}
+
+export async function printResultJson({ trials, ...head }: RunResult): Promise<void> {
+  for await (const chunk of inChunks(jsonWithTrials(head, trials))) {
+    if (!(await write(process.stdout, printable(chunk)))) return;
+  }
 }
 
 /** The trials, then the scores, and last what a reader must know about them and can do next. */

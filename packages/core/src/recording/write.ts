@@ -10,6 +10,7 @@ import { toolsetOf, triesOf } from "../journal/conversation.js";
 import type { JournalEvent } from "../journal/events.js";
 import { mapStrings } from "../journal/redactor.js";
 import { phaseOf } from "../journal/tally.js";
+import { inChunks } from "../reports/chunks.js";
 import type { Store, StoredEvent } from "../store/store.js";
 import { RECORDING_FORMAT, RECORDING_VERSION, type RecordedEvent, type RecordingHeader } from "./format.js";
 import { limitBehind } from "./limit.js";
@@ -49,7 +50,7 @@ export async function writeRecording(
     for await (const line of linesOf(store, runId, suiteOf)) yield `${JSON.stringify(line)}\n`;
   }
   try {
-    await pipeline(text, createWriteStream(partial));
+    await pipeline(inChunks(text()), createWriteStream(partial));
     await rename(partial, file);
   } finally {
     await rm(partial, { force: true });

@@ -9,6 +9,8 @@ export {
   formatPercent,
   formatTime,
 } from "./format.js";
+export { inChunks } from "./chunks.js";
+export { jsonWithTrials } from "./json.js";
 export { type TimelineRow, timelineOf } from "./timeline.js";
 export { entriesOf, isShownImage, type Transcript, type TranscriptEntry, transcriptOf } from "./transcript.js";
 export { REPORT_FORMATS, REPORT_MEDIA_TYPES, type ReportFormat, writeReport } from "./write-report.js";

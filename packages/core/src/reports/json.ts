@@ -1,7 +1,8 @@
 import { summarizeRun } from "../statistics/summary.js";
+import type { Trials } from "../statistics/tally.js";
 import type { Store } from "../store/store.js";
 
-/** The document of `run --json`, with the statistics and the provenance. Each trial has one line. */
+/** The document of `run --json`, with the statistics and the provenance. */
 export async function* jsonReport(store: Store, runId: string): AsyncIterable<string> {
   const { run, ...statistics } = await summarizeRun(store, runId);
   const { planned, notes, mode, parent, agents, benchmarks } = run.header;
@@ -21,9 +22,14 @@ export async function* jsonReport(store: Store, runId: string): AsyncIterable<st
     statistics,
     provenance: await store.provenance(run.id),
   };
+  yield* jsonWithTrials(head, store.trials(run.id));
+}
+
+/** `head` and then `trials`, as one document that is never held whole. Each trial has one line. */
+export async function* jsonWithTrials(head: object, trials: Trials): AsyncIterable<string> {
   yield `${JSON.stringify(head, null, 2).slice(0, -"\n}".length)},\n  "trials": [`;
   let separator = "";
-  for await (const trial of store.trials(run.id)) {
+  for await (const trial of trials) {
     yield `${separator}\n    ${JSON.stringify(trial)}`;
     separator = ",";
   }

@@ -1,5 +1,6 @@
 import { AlidadeError } from "../errors.js";
 import type { Store } from "../store/store.js";
+import { inChunks } from "./chunks.js";
 import { csvReport } from "./csv.js";
 import { htmlReport } from "./html/page.js";
 import { jsonReport } from "./json.js";
@@ -26,8 +27,6 @@ const WRITERS: Record<ReportFormat, (store: Store, runId: string) => AsyncIterab
   csv: csvReport,
 };
 
-const CHUNK_LENGTH = 65_536;
-
 /** Streams a report. `reference` is anything that `Store.run` takes; a wrong one throws before the first chunk. */
 export async function* writeReport(store: Store, reference: string, format: ReportFormat): AsyncIterable<string> {
   if (!REPORT_FORMATS.includes(format)) {
@@ -35,12 +34,5 @@ export async function* writeReport(store: Store, reference: string, format: Repo
     throw new AlidadeError("unknown-format", message, { invalidInput: true });
   }
   const { id } = await store.run(reference);
-  let chunk = "";
-  for await (const piece of WRITERS[format](store, id)) {
-    chunk += piece;
-    if (chunk.length < CHUNK_LENGTH) continue;
-    yield chunk;
-    chunk = "";
-  }
-  yield chunk;
+  yield* inChunks(WRITERS[format](store, id));
 }

@@ -18,6 +18,7 @@ const CHECK_LIMIT_SECONDS = 900;
 /** The part of a result that says how the trial went. */
 export type Grade = Pick<TrialResult, "status" | "stop" | "answer" | "checks" | "error">;
 
+/** Holds only the checks that will run again, since a large run would otherwise keep one for each trial. */
 const compiled = new WeakMap<Check, CompiledCheck<CheckContext>>();
 
 function describe({ func, op = "", desc }: Check): Pick<CheckResult, "func" | "op" | "desc"> {
@@ -83,7 +84,8 @@ async function runCheck(
   answer: string,
   signal: AbortSignal,
 ): Promise<Verdict> {
-  const { registry } = assignment.suite.program;
+  const { program, repeat, subjects } = assignment.suite;
+  const { registry } = program;
   const isPlugins = registry.find("ops", check.op ?? "") !== undefined;
   const limit = isPlugins ? childController(signal) : undefined;
   const cancel =
@@ -93,7 +95,7 @@ async function runCheck(
     );
   try {
     const run = compiled.get(check) ?? compileCheck(check, { ...guardedExtensions(registry), describesPasses: true });
-    compiled.set(check, run);
+    if (repeat * subjects.length > 1) compiled.set(check, run);
     const calls = check.func.includes("calls") ? callRecordsOf(trial.calls) : [];
     if (!limit) return await run(answer, { calls });
     const host = checkContext(new TrialScope(trial, "checks", limit.signal), assignment, index);
