@@ -51,6 +51,9 @@ function build(name: string, own: Options = {}): Options {
     external: Object.keys(dependencies).filter((dependency) => !INSTALLED_FOR_TYPES.includes(dependency)),
     esbuildOptions(options) {
       options.mainFields = ["module", "main"];
+      // Node keeps each module's text in memory. Names stay, and lines stay short, for the sake of stack traces.
+      options.minifyWhitespace = true;
+      options.lineLimit = 160;
     },
     ...own,
     esbuildPlugins: [...(own.esbuildPlugins ?? [sharedZod]), requiredBuiltins, bundledLicences(outDir)],
