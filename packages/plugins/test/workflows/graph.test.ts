@@ -153,12 +153,12 @@ describe("steps", () => {
     );
   });
 
-  test("a tool's error fails the trial unless allowed, and an unknown tool is an error", async () => {
+  test("a tool's error fails the trial unless allowed, and an unknown tool stops the run before it starts", async () => {
     const bad = { server: "calculator", tool: "calculate", arguments: { expression: "1 / 0" } };
     expect(await runFlow([flowOf({ bad })], echoing)).toMatchObject({ status: "failed", stop: "tool-error" });
     expect(await answerOf({ bad: { ...bad, allow_error: true } })).toMatch(/zero/i);
-    const unknown = await runFlow([flowOf({ bad: { ...bad, tool: "calculat" } })], echoing);
-    expect(unknown).toMatchObject({ status: "errored", error: { code: "unknown-tool" } });
+    const unknown = runFlow([flowOf({ bad: { ...bad, tool: "calculat" } })], echoing);
+    await expect(unknown).rejects.toMatchObject({ diagnostics: [{ code: "unknown-tool" }] });
   });
 
   test("a tool step keeps its server when the task has others, and obeys the task's permissions for it", async () => {
