@@ -7,6 +7,7 @@ import { alidade, project, repositoryPath } from "#test/command.js";
 import { fakeAnthropic } from "#test/fake-anthropic.js";
 import { fakeGemini } from "#test/fake-gemini.js";
 import { fakeOpenAi } from "#test/fake-openai.js";
+import { specText } from "#test/spec.js";
 import { expect, it, onTestFinished } from "vitest";
 
 const SEED = 9;
@@ -55,7 +56,7 @@ function modelOf(provider, storm) {
 function specFor(types) {
   const server = repositoryPath("test/support/mcp/scripted-server.mjs");
   const launch = { command: process.execPath, args: [server, "read-only", "log=servers.log"], timeout: 15 };
-  return [
+  return specText([
     ...types.flatMap((type) => [
       {
         kind: "llm",
@@ -68,9 +69,7 @@ function specFor(types) {
     ]),
     { kind: "server", spec: { name: "tools", type: "stdio", config: launch } },
     { kind: "benchmark", spec: { agent: types, tasks: ["tasks.jsonl"] } },
-  ]
-    .map((document) => JSON.stringify(document))
-    .join("\n---\n");
+  ]);
 }
 
 function residentMegabytes(pid) {

@@ -1,12 +1,12 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { createRuntime, isAlidadeError } from "@alidade/core";
+import { isAlidadeError } from "@alidade/core";
 import { analyze, compile, isStepError, parsePipeline, printPipeline } from "@alidade/dsl";
-import { builtins } from "@alidade/plugins";
 import { project, repositoryPath } from "#test/command.js";
+import { openRuntime } from "#test/runtime.js";
 import { globSync } from "tinyglobby";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it } from "vitest";
 
 import { fuzz, mutantsOf } from "./mutate.js";
 
@@ -15,11 +15,7 @@ const textsOf = (...patterns) =>
     .sort()
     .map((file) => readFileSync(file, "utf8"));
 
-function runtimeIn(cwd) {
-  const runtime = createRuntime({ plugins: [builtins], cwd, env: {}, store: ":memory:" });
-  onTestFinished(() => runtime.close());
-  return runtime;
-}
+const runtimeIn = (cwd) => openRuntime({ cwd, store: ":memory:" });
 
 function expectPlaced(diagnostics) {
   for (const { code, message, line, column } of diagnostics) {

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 
-import { createRuntime, definePlugin, textOf, z } from "@alidade/core";
+import { definePlugin, textOf, z } from "@alidade/core";
 import { scriptedLlm } from "@alidade/core/testing";
-import { builtins } from "@alidade/plugins";
-import { onTestFinished } from "vitest";
 
 import { project } from "./command.js";
+import { openRuntime } from "./runtime.js";
+import { specText } from "./spec.js";
 
 /** A read-only tool that takes any arguments. */
 export const tool = (name, run, more = {}) => ({
@@ -53,14 +53,13 @@ export async function loadAgent({
     { kind: "benchmark", spec: { agent: "main", tasks: ["task.json"], repeat } },
   ];
   const cwd = project({
-    "spec.yaml": spec.map((document) => JSON.stringify(document)).join("\n---\n"),
+    "spec.yaml": specText(spec),
     "task.json": { question: "What is it?", evaluators: [{ func: "raw", op: "contain", value: "" }], ...task },
     ...files,
   });
   const servers = [...(tools ? [{ name: "kit", tools }] : []), ...(plugin?.servers ?? [])];
-  const plugins = [builtins, definePlugin({ name: "test", ...plugin, llms: [model], servers })];
-  const runtime = createRuntime({ plugins, cwd, env: {}, store: ":memory:" });
-  onTestFinished(() => runtime.close());
+  const plugins = [definePlugin({ name: "test", ...plugin, llms: [model], servers })];
+  const runtime = openRuntime({ plugins, cwd, store: ":memory:" });
   return { runtime, cwd, requests, program: await runtime.load(join(cwd, "spec.yaml")) };
 }
 

@@ -1,6 +1,7 @@
-import { createServer } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+
+import { listen } from "./loopback.js";
 
 export const FAKE_KEY = "fake-key-0123456789abcdef";
 
@@ -96,14 +97,14 @@ export async function startFakeProvider(formats, script, { key = FAKE_KEY } = {}
     }
   }
 
-  const server = createServer(answer).unref();
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const { server, url, close } = await listen(answer);
+  server.unref();
   return {
-    origin: `http://127.0.0.1:${server.address().port}`,
+    origin: url,
     key,
     requests,
     /** Why each refused request was refused. */
     refusals,
-    close: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
+    close,
   };
 }

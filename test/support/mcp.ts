@@ -1,6 +1,4 @@
-import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 
 import { createServerPool, textOf } from "@alidade/core";
@@ -61,22 +59,4 @@ export function isRunning(pid) {
   }
 }
 
-/** Serves `handle(request): Response` on loopback until the test ends, and resolves to its origin. */
-export async function serveFetch(handle) {
-  const server = createServer(async (incoming, outgoing) => {
-    const body = Buffer.concat(await incoming.toArray());
-    const init = { method: incoming.method, headers: incoming.headers, body: body.length > 0 ? body : undefined };
-    try {
-      const response = await handle(new Request(origin + incoming.url, init));
-      outgoing.writeHead(response.status, Object.fromEntries(response.headers)).flushHeaders();
-      for await (const chunk of response.body ?? []) outgoing.write(chunk);
-      outgoing.end();
-    } catch {
-      outgoing.destroy();
-    }
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const origin = `http://127.0.0.1:${server.address().port}`;
-  onTestFinished(() => server.close().closeAllConnections());
-  return origin;
-}
+export { serveFetch } from "./loopback.js";

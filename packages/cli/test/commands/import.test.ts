@@ -3,10 +3,11 @@ import { join } from "node:path";
 
 import { alidade, project, repositoryPath } from "#test/command.js";
 import { fakeOpenAi } from "#test/fake-openai.js";
+import { during } from "#test/loopback.js";
 import { describeShared, sharedPath } from "#test/shared.js";
+import { specText } from "#test/spec.js";
 import { expect, it } from "vitest";
 
-import { running } from "../../../universe/test/servers/support.js";
 import { browseCompCsv, startDataSets } from "../../../universe/test/stand-ins/data-sets.js";
 import { startJinaScrape } from "../../../universe/test/stand-ins/jina-scrape-llm-summary.js";
 import { startSerperSearch } from "../../../universe/test/stand-ins/serper-search.js";
@@ -29,7 +30,7 @@ it.each([
   ["hle", ["passed", "failed"]],
 ])("imports %s and runs its Wide & Deep example", async (name, statuses) => {
   const standIns = await Promise.all(
-    [startDataSets(), startSerperSearch(), startJinaScrape(), fakeOpenAi(researcher)].map(running),
+    [startDataSets(), startSerperSearch(), startJinaScrape(), fakeOpenAi(researcher)].map(during),
   );
   const place = { cwd: project(), env: Object.assign({}, ...standIns.map(({ env }) => env)) };
   expect(await alidade(["import", name], place)).toMatchObject({
@@ -52,7 +53,7 @@ it("makes tasks that grade a user's own questions exactly", async () => {
   ];
   const cwd = project({
     "quiz.csv": "question,answer\nFrance?,Paris\nItaly?,Rome\n",
-    "bench.yaml": spec.map((document) => JSON.stringify(document)).join("\n---\n"),
+    "bench.yaml": specText(spec),
   });
   const result = (await alidade(["import", "quiz.csv", "--exact", "--json"], { cwd })).json();
   expect(result).toEqual({ tasks: 2, pattern: "tasks/quiz.jsonl", leftOut: [], notes: [] });

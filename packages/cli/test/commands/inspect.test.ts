@@ -1,8 +1,9 @@
 import { describe, expect, it } from "vitest";
 
 import { alidade, project } from "#test/command.js";
+import { task } from "#test/spec.js";
 
-import { documents, halfRightProject, says, spec, task } from "./support.js";
+import { documents, halfRightProject, says, spec } from "./support.js";
 
 describe("check", () => {
   it("passes a clean spec", async () => {

@@ -1,9 +1,11 @@
 import { describe, expect, it } from "vitest";
 
 import { alidade, project } from "#test/command.js";
-import { serveFetch } from "#test/mcp.js";
+import { serveFetch } from "#test/loopback.js";
+import { task } from "#test/spec.js";
+import { eventually } from "#test/waiting.js";
 
-import { says, spec, task, until } from "./support.js";
+import { says, spec } from "./support.js";
 
 /** An MCP server with one tool, behind an authorization server that lets anyone in. */
 function serveProtected() {
@@ -60,7 +62,7 @@ describe("login", () => {
     const login = alidade(["login", "spec.yaml"], { cwd });
     let shown = "";
     login.child.stderr.on("data", (text) => (shown += text));
-    await fetch(await until(() => shown.match(/http:\S+(?=\n)/)[0]));
+    await fetch(await eventually(() => shown.match(/http:\S+(?=\n)/)[0]));
     expect(await login).toMatchObject({ status: 0, stdout: "Signed in to notes, which offers 1 tool.\n" });
     expect((await alidade(["run", "spec.yaml", "--min-pass", "1"], { cwd })).status).toBe(0);
   });

@@ -5,8 +5,9 @@ import { openStore } from "@alidade/core";
 import { describe, expect, it } from "vitest";
 
 import { alidade, project } from "#test/command.js";
+import { task } from "#test/spec.js";
 
-import { halfRightProject, numberedTasks, says, spec, task } from "./support.js";
+import { halfRightProject, numberedTasks, says, spec } from "./support.js";
 
 const runIn = async (cwd, ...args) => (await alidade(["run", ...args, "--json"], { cwd })).json();
 const idsIn = async (cwd) => (await alidade(["runs", "--json"], { cwd })).json().runs.map(({ id }) => id);

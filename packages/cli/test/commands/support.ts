@@ -1,9 +1,11 @@
 import { spawn } from "node:child_process";
 import { stripVTControlCharacters } from "node:util";
 
-import { expect, onTestFinished, vi } from "vitest";
+import { expect, onTestFinished } from "vitest";
 
 import { ALIDADE, project } from "#test/command.js";
+import { task } from "#test/spec.js";
+import { eventually } from "#test/waiting.js";
 
 export const documents = (...parts) => parts.map((part) => JSON.stringify(part)).join("\n---\n");
 
@@ -19,11 +21,7 @@ export function spec(rules, { agent = {}, llm = {}, benchmark = {}, more = [] } 
 
 export const says = (text, match) => ({ match, turns: [{ text }] });
 
-export const task = (question, value, more = {}) => ({
-  question,
-  evaluators: [{ func: "raw", op: "=", value }],
-  ...more,
-});
+export { task };
 
 export const numberedTasks = (count, taskOf) =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [`tasks/t${index + 1}.json`, taskOf(index + 1)]));
@@ -37,8 +35,6 @@ export function halfRightProject(files = {}) {
     ...files,
   });
 }
-
-export const until = (condition) => vi.waitFor(condition, { timeout: 60_000, interval: 20 });
 
 /** Runs the command on a pseudo-terminal, through util-linux's `script`. */
 export function onTerminal(args, { cwd, env }) {
@@ -56,7 +52,9 @@ export function onTerminal(args, { cwd, env }) {
     bytes: () => bytes,
     text,
     type: (keys) => child.stdin.write(keys),
-    shows: (expected) => until(() => expect(text()).toMatch(expected)),
+    shows: (expected) => eventually(() => expect(text()).toMatch(expected)),
     status: new Promise((resolve) => child.on("close", resolve)),
   };
 }
+
+export { eventually as until };

@@ -10,8 +10,9 @@ import { StreamableHTTPClientTransport as HttpV1 } from "@modelcontextprotocol/s
 import { describe, expect, it, onTestFinished } from "vitest";
 
 import { ALIDADE, alidade, project } from "#test/command.js";
+import { eventually } from "#test/waiting.js";
 
-import { documents, until } from "../commands/support.js";
+import { documents } from "../commands/support.js";
 import { scripted, serveHttp } from "./support.js";
 
 const servers = [{ name: "desk" }];
@@ -66,7 +67,7 @@ async function connect(sdk, transport, args = []) {
   onTestFinished(() => client.close());
   const ask = (name, options, question = "Go.") =>
     client.callTool({ name, arguments: { question } }, ...(sdk === "v1" ? [undefined, options] : [options]));
-  return { client, ask, appears: (name) => until(() => expect(existsSync(join(cwd, name))).toBe(true)) };
+  return { client, ask, appears: (name) => eventually(() => expect(existsSync(join(cwd, name))).toBe(true)) };
 }
 
 describe.each(Object.keys(SDKS))("the %s client", (sdk) => {

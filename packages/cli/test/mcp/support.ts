@@ -1,8 +1,7 @@
 import { expect, onTestFinished } from "vitest";
 
 import { alidade } from "#test/command.js";
-
-import { until } from "../commands/support.js";
+import { eventually } from "#test/waiting.js";
 
 /** An agent whose scripted model takes `turns`. */
 export const scripted = (name, turns, config = {}, more = {}) => [
@@ -19,6 +18,6 @@ export async function serveHttp(cwd, args = [], env = {}) {
   });
   let printed = "";
   serving.child.stderr.on("data", (text) => (printed += text));
-  await until(() => expect(printed).toMatch(/Serving MCP at/));
+  await eventually(() => expect(printed).toMatch(/Serving MCP at/));
   return { printed, url: new URL(/at (\S+)/.exec(printed)[1]), authorization: /Bearer \S+/.exec(printed)?.[0] };
 }

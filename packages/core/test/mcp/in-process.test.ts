@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { AlidadeError, createMcpServer, z } from "@alidade/core";
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import { project, repositoryPath } from "#test/command.js";
-import { serveFetch, startServer } from "#test/mcp.js";
+import { serveFetch } from "#test/loopback.js";
+import { startServer } from "#test/mcp.js";
 import { expect, test } from "vitest";
 
 const tools = [

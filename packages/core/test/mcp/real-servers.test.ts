@@ -5,15 +5,8 @@ import { join } from "node:path";
 
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import { repositoryPath } from "#test/command.js";
-import {
-  EVERYTHING_SERVER,
-  FILESYSTEM_SERVER,
-  MODERN_SERVER,
-  nodeLaunch,
-  serveFetch,
-  serverLog,
-  startServer,
-} from "#test/mcp.js";
+import { serveFetch } from "#test/loopback.js";
+import { EVERYTHING_SERVER, FILESYSTEM_SERVER, MODERN_SERVER, nodeLaunch, serverLog, startServer } from "#test/mcp.js";
 import { pythonWith } from "#test/python.js";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 

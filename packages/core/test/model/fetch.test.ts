@@ -1,16 +1,15 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 
 import { createFetch } from "@alidade/core";
 import { expect, it, onTestFinished, vi } from "vitest";
 
+import { during, listen } from "#test/loopback.js";
+
 async function serve(handle) {
-  const server = createServer(handle).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
-  return Object.assign(server, { url: `http://127.0.0.1:${server.address().port}` });
+  const { server, url } = await during(listen(handle));
+  return Object.assign(server, { url });
 }
 
 function fetchWith(env = {}) {

@@ -1,14 +1,8 @@
-import { createRuntime, definePlugin, defineServer, defineTool, z } from "@alidade/core";
+import { definePlugin, defineServer, defineTool, z } from "@alidade/core";
 import { scriptedLlm } from "@alidade/core/testing";
-import { builtins } from "@alidade/plugins";
 import { project } from "#test/command.js";
-import { onTestFinished } from "vitest";
-
-export const task = (question, expected, more = {}) => ({
-  question,
-  evaluators: [{ func: "raw", op: "=", value: expected }],
-  ...more,
-});
+import { openRuntime } from "#test/runtime.js";
+import { jsonLines, numbered, specText, task } from "#test/spec.js";
 
 export const tool = (name, run, readOnly = true) =>
   defineTool({ name, description: name, input: z.looseObject({}), readOnly, run });
@@ -20,17 +14,13 @@ export const relay =
     turn === 0 ? { call, arguments: { text: question } } : results.at(-1);
 
 export function spec({ llm = {}, agent = {}, benchmark = {}, documents = [] } = {}) {
-  return [
+  return specText([
     { kind: "llm", spec: { name: "model", type: "fake", ...llm } },
     { kind: "agent", spec: { name: "agent", type: "function-call", config: { llm: "model", ...agent } } },
     { kind: "benchmark", spec: { agent: "agent", tasks: ["tasks.jsonl"], ...benchmark } },
     ...documents,
-  ]
-    .map((document) => JSON.stringify(document))
-    .join("\n---\n");
+  ]);
 }
-
-export const jsonLines = (items) => items.map((item) => JSON.stringify(item)).join("\n");
 
 /** A project with one agent on a scripted model, and the in-process server `kit`. Back-off takes no time. */
 export function setUp({ script, tasks, tools, server, plugin, env = {}, folder, files, store, ...parts }) {
@@ -56,14 +46,7 @@ export function setUp({ script, tasks, tools, server, plugin, env = {}, folder, 
     ...plugin,
   });
   const clock = { now: Date.now, sleep: async (ms) => void sleeps.push(ms) };
-  const runtime = createRuntime({
-    plugins: [builtins, kit],
-    cwd,
-    env,
-    store,
-    configure: (container) => container.rebind("clock").toConstantValue(clock),
-  });
-  onTestFinished(() => runtime.close());
+  const runtime = openRuntime({ plugins: [kit], cwd, env, store, clock });
   const run = async (options = {}) =>
     runtime.run(await runtime.load("bench.yaml"), {
       ...options,
@@ -76,4 +59,4 @@ export function setUp({ script, tasks, tools, server, plugin, env = {}, folder, 
 }
 
 export const statuses = (result) => result.trials.map(({ status }) => status);
-export const numbered = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+export { jsonLines, numbered, task };

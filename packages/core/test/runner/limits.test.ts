@@ -3,7 +3,8 @@ import { setTimeout as delay } from "node:timers/promises";
 import { AlidadeError } from "@alidade/core";
 import { describe, expect, it } from "vitest";
 
-import { numbered, setUp, task } from "./harness.js";
+import { numbered, task } from "#test/spec.js";
+import { setUp } from "./harness.js";
 
 const limited = (retryAfterMs) => new AlidadeError("rate-limited", "429.", { retryable: true, retryAfterMs });
 const many = (count) => numbered(count, () => task("q", "a"));

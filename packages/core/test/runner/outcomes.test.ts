@@ -3,7 +3,8 @@ import { setTimeout as delay } from "node:timers/promises";
 import { AlidadeError, conversationOf, defineAgent, defineOp, definePrepare, ref, z } from "@alidade/core";
 import { describe, expect, it } from "vitest";
 
-import { numbered, relay, setUp, statuses, task, tool } from "./harness.js";
+import { numbered, task } from "#test/spec.js";
+import { relay, setUp, statuses, tool } from "./harness.js";
 
 const outage = () => new AlidadeError("unavailable", "500 from the provider", { retryable: true });
 

@@ -3,7 +3,8 @@ import { readFileSync } from "node:fs";
 import { defineAgent, defineOp, ref, z } from "@alidade/core";
 import { expect, it } from "vitest";
 
-import { setUp, statuses, task, tool } from "./harness.js";
+import { specText, task } from "#test/spec.js";
+import { setUp, statuses, tool } from "./harness.js";
 
 const never = () => {
   throw new Error("A replay must not call this.");
@@ -38,7 +39,7 @@ function replay(recording) {
     plugin: { agents: [asker], ops: [known] },
     tasks: ["Paris", "Lyon"].map((city) => task(city, "", { evaluators: [{ func: "raw", op: "known" }] })),
     files: {
-      "bench.yaml": documents.map((document) => JSON.stringify(document)).join("\n---\n"),
+      "bench.yaml": specText(documents),
       "tape.jsonl": recording,
     },
   }).run({ replay: "tape.jsonl" });

@@ -3,9 +3,10 @@ import { join } from "node:path";
 
 import { defineOp } from "@alidade/core";
 import { project } from "#test/command.js";
+import { jsonLines, numbered, task } from "#test/spec.js";
 import { describe, expect, it } from "vitest";
 
-import { jsonLines, numbered, relay, setUp, statuses, task, tool } from "./harness.js";
+import { relay, setUp, statuses, tool } from "./harness.js";
 
 const never = () => {
   throw new Error("This must not be called.");

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { AlidadeError, defineCleanup, definePrepare, openStore } from "@alidade/core";
 import { describe, expect, it } from "vitest";
 
-import { jsonLines, numbered, relay, setUp, spec, statuses, task, tool } from "./harness.js";
+import { jsonLines, numbered, task } from "#test/spec.js";
+import { relay, setUp, spec, statuses, tool } from "./harness.js";
 
 /** Runs until the first event that `when` picks. */
 function interrupted(run, when) {

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 
-import { numbered, relay, setUp, task, tool } from "./harness.js";
+import { numbered, task } from "#test/spec.js";
+import { relay, setUp, tool } from "./harness.js";
 
 describe("the runtime", () => {
   it("gives events as an async iterator, and leaving the loop interrupts the run", async () => {

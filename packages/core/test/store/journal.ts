@@ -72,8 +72,4 @@ export const modelCall = (trialId, changes = {}) => ({
   ...changes,
 });
 
-export async function collect(items) {
-  const all = [];
-  for await (const item of items) all.push(item);
-  return all;
-}
+export { collect } from "#test/waiting.js";

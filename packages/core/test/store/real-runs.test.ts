@@ -7,9 +7,10 @@ import { compareRuns, storeCollector, summarizeRun } from "@alidade/core";
 import { REPORT_FORMATS, transcriptOf, writeReport } from "@alidade/core/reports";
 import { project } from "#test/command.js";
 import { startPostgres } from "#test/services.js";
+import { numbered, task } from "#test/spec.js";
+import { collect } from "#test/waiting.js";
 
-import { numbered, relay, setUp, task, tool } from "../runner/harness.js";
-import { collect } from "./journal.js";
+import { relay, setUp, tool } from "../runner/harness.js";
 import { open } from "./open.js";
 
 // A real run wrote this file, and its folders were renamed. Never make it again: add one for each later version.

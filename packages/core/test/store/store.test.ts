@@ -11,8 +11,9 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { openStore } from "@alidade/core";
 import { project, repositoryPath } from "#test/command.js";
 import { freePort, startPostgres } from "#test/services.js";
+import { collect } from "#test/waiting.js";
 
-import { collect, modelCall, runStart, trial, trialEnd } from "./journal.js";
+import { modelCall, runStart, trial, trialEnd } from "./journal.js";
 import { open } from "./open.js";
 
 let postgres;

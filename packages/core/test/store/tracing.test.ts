@@ -1,19 +1,20 @@
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 
 import { trace } from "@opentelemetry/api";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 
 import { createOtlpExporter, fileCollector, memoryCollector, storeCollector } from "@alidade/core";
 import { project } from "#test/command.js";
+import { during, listen } from "#test/loopback.js";
 import { freePort } from "#test/services.js";
+import { task } from "#test/spec.js";
+import { collect } from "#test/waiting.js";
 
 import { trialEvents } from "../reports/sample.js";
-import { relay, setUp, task, tool } from "../runner/harness.js";
-import { collect, runStart, trial } from "./journal.js";
+import { relay, setUp, tool } from "../runner/harness.js";
+import { runStart, trial } from "./journal.js";
 import { open } from "./open.js";
 
 const inRun = (events) => events.map((event) => ({ ...event, runId: "r1" }));
@@ -50,14 +51,14 @@ describe("collectors", () => {
 describe("OTLP", () => {
   async function receiver(statuses = []) {
     const requests = [];
-    const server = createServer(async (request, response) => {
-      requests.push({ url: request.url, headers: request.headers, body: await buffer(request) });
-      response.writeHead(statuses.shift() ?? 200).end();
-    }).listen(0, "127.0.0.1");
-    await once(server, "listening");
-    onTestFinished(() => void server.close());
+    const { url } = await during(
+      listen(async (request, response) => {
+        requests.push({ url: request.url, headers: request.headers, body: await buffer(request) });
+        response.writeHead(statuses.shift() ?? 200).end();
+      }),
+    );
     const spans = () => requests.flatMap(({ body }) => JSON.parse(body).resourceSpans[0].scopeSpans[0].spans);
-    const url = `http://127.0.0.1:${server.address().port}`;
+
     return {
       requests,
       spans,

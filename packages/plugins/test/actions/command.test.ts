@@ -2,9 +2,10 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { alidade, project, repositoryPath } from "#test/command.js";
+import { task } from "#test/spec.js";
 import { expect, test, vi } from "vitest";
 
-import { relay, setUp, statuses, task, tool } from "../../../core/test/runner/harness.js";
+import { relay, setUp, statuses, tool } from "../../../core/test/runner/harness.js";
 
 const sh = (script, ...args) => ["sh", "-c", script, "sh", ...args];
 const check = (command, more, rest) => ({ func: "raw", op: "command", op_args: { command, ...more }, ...rest });

@@ -1,12 +1,12 @@
-import { once } from "node:events";
 import { readdirSync } from "node:fs";
-import { createServer } from "node:http";
 
 import { expect, it, onTestFinished } from "vitest";
 
 import { alidade, project, repositoryPath } from "#test/command.js";
 import { fakeOpenAi } from "#test/fake-openai.js";
+import { during } from "#test/loopback.js";
 import { describeShared, sharedPath } from "#test/shared.js";
+import { startWeather } from "#test/weather.js";
 
 const folder = repositoryPath("examples/agents");
 const verdicts = (output) => output.json().trials.map(({ status, answer, stop }) => ({ status, answer, stop }));
@@ -23,19 +23,6 @@ it.each(readdirSync(folder).filter((name) => name.endsWith(".yaml")))(
   },
 );
 
-async function weatherService() {
-  const server = createServer((request, response) => {
-    const periods = [{ name: "Today", temperature: 61, temperatureUnit: "F", detailedForecast: "Fog until noon." }];
-    const properties = request.url.startsWith("/points/")
-      ? { forecast: `http://${request.headers.host}/forecast` }
-      : { periods };
-    response.end(JSON.stringify({ properties }));
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close());
-  return `http://127.0.0.1:${server.address().port}`;
-}
-
 describeShared("MCP-Universe's first benchmark", () => {
   it("runs unchanged, with the forecast passing through a summary into the answer", async () => {
     const fake = await fakeOpenAi(({ system, turn, body }) => {
@@ -48,7 +35,8 @@ describeShared("MCP-Universe's first benchmark", () => {
       });
     });
     onTestFinished(() => fake.close());
-    const env = { ...fake.env, WEATHER_BASE_URL: await weatherService() };
+    const weather = await during(startWeather({ conditions: () => ({ text: "Fog until noon." }) }));
+    const env = { ...fake.env, ...weather.env };
     const output = await alidade(["run", sharedPath("corpus/dummy/benchmark_1.yaml"), "--json"], {
       cwd: project(),
       env,

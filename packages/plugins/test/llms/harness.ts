@@ -4,6 +4,7 @@ import { onTestFinished } from "vitest";
 import { fakeAnthropic } from "#test/fake-anthropic.js";
 import { fakeGemini } from "#test/fake-gemini.js";
 import { fakeOpenAi } from "#test/fake-openai.js";
+import { during } from "#test/loopback.js";
 
 import { llms } from "../../src/llms/index.js";
 
@@ -18,11 +19,7 @@ export async function modelOf(type, config, env = {}, context = {}) {
     model.generate({ messages, ...request }, { signal: new AbortController().signal, ...options });
 }
 
-export async function started(fake) {
-  const server = await fake;
-  onTestFinished(server.close);
-  return server;
-}
+export const started = during;
 
 export const FORMATS = {
   chat: { start: fakeOpenAi, type: "openai", config: { model_name: "gpt-5" } },
@@ -34,7 +31,7 @@ export const FORMATS = {
 /** A model of one wire format, and the fake that it talks to. */
 export async function connect(format, script, config = {}) {
   const { start, type, config: base } = FORMATS[format];
-  const fake = await started(start(script));
+  const fake = await during(start(script));
   return { fake, ask: await modelOf(type, { ...base, ...config }, fake.env) };
 }
 

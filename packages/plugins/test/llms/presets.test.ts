@@ -3,9 +3,10 @@ import { afterEach, describe, expect, it, vi } from "vitest";
 
 import { fakeAnthropic } from "#test/fake-anthropic.js";
 import { fakeOpenAi } from "#test/fake-openai.js";
+import { during } from "#test/loopback.js";
 
 import { llms } from "../../src/llms/index.js";
-import { connect, definitionOf, FORMATS, modelOf, resultsOf, started, tools, user } from "./harness.js";
+import { connect, definitionOf, FORMATS, modelOf, resultsOf, tools, user } from "./harness.js";
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -117,7 +118,7 @@ describe("endpoints and keys", () => {
     expect(needed("openai", {}, { OPENAI_BASE_URL: "http://gpu-box:8000/v1" })).toEqual([]);
     await expect(modelOf("google", {})).rejects.toThrow(/Put GEMINI_API_KEY in .env/);
 
-    const fake = await started(fakeOpenAi(["Hi."], { key: null }));
+    const fake = await during(fakeOpenAi(["Hi."], { key: null }));
     await (
       await modelOf("openai", { base_url: fake.url })
     )([user("Hi.")]);
@@ -173,7 +174,7 @@ describe("presets", () => {
   });
 
   it("speaks Mistral's dialect", async () => {
-    const fake = await started(
+    const fake = await during(
       fakeOpenAi([{ calls: [{ name: "date__now", id: "" }] }, "Noon."], { extraKeys: "random_seed" }),
     );
     const ask = await modelOf("mistral", { base_url: fake.url, api_key: fake.key, seed: 7, max_completion_tokens: 9 });
@@ -214,7 +215,7 @@ describe("anthropic", () => {
     [{ model_name: "claude-opus-4-7" }, { type: "adaptive" }],
     [{ thinking_budget_tokens: 30_000 }, { type: "enabled", budget_tokens: 30_000 }],
   ])("claude_wr thinks with %j, at a full URL", async (config, thinking) => {
-    const fake = await started(fakeAnthropic(["Hi."]));
+    const fake = await during(fakeAnthropic(["Hi."]));
     const env = { ANTHROPIC_AUTH_TOKEN: fake.key, CLAUDE_BASE_URL: `${fake.url}/v1/messages` };
     const reply = await (await modelOf("claude_wr", config, env))([user("Hi.")]);
     expect(reply.message.text).toBe("Hi.");

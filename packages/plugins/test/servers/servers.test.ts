@@ -1,4 +1,5 @@
-import { serveFetch, startServer } from "#test/mcp.js";
+import { serveFetch } from "#test/loopback.js";
+import { startServer } from "#test/mcp.js";
 import { afterEach, expect, test, vi } from "vitest";
 
 import { servers } from "../../src/servers/index.js";

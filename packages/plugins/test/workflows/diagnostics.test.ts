@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 
 import { project } from "#test/command.js";
-
-import { openRuntime } from "./harness.js";
+import { openRuntime } from "#test/runtime.js";
 
 const HEAD = `kind: llm
 spec: { name: model, type: scripted, config: { rules: [{ turns: [{ text: hi }] }] } }
@@ -33,7 +32,7 @@ spec:
 /** Each finding as its code, the text that it marks, and its suggestion. */
 async function findingsIn(steps) {
   const text = HEAD + steps.replace(/^/gm, "      ");
-  const { diagnostics } = await openRuntime(project({ "spec.yaml": text })).check("spec.yaml");
+  const { diagnostics } = await openRuntime({ cwd: project({ "spec.yaml": text }) }).check("spec.yaml");
   return diagnostics.map(({ code, line, column, endLine, endColumn, suggestion }) => {
     const marked = text.split("\n")[line - 1].slice(column - 1, endLine === line ? endColumn - 1 : undefined);
     return [code, marked, suggestion].filter(Boolean).join(" | ");

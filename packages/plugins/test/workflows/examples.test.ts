@@ -1,11 +1,12 @@
 import { readdirSync } from "node:fs";
-import { createServer } from "node:http";
 
 import { expect, onTestFinished, test } from "vitest";
 
 import { alidade, project, repositoryPath } from "#test/command.js";
 import { fakeOpenAi } from "#test/fake-openai.js";
+import { during } from "#test/loopback.js";
 import { describeShared, sharedPath } from "#test/shared.js";
+import { startWeather } from "#test/weather.js";
 
 const EXAMPLES = readdirSync(repositoryPath("examples/workflows")).filter((name) => name.endsWith(".yaml"));
 
@@ -38,18 +39,6 @@ test("`alidade graph` draws a workflow", async () => {
   expect(stdout).toContain('["costs: for each stay, 4 at a time"]');
 });
 
-async function fakeWeather() {
-  const server = createServer((request, response) => {
-    const periods = [{ name: "Today", temperature: 61, temperatureUnit: "F", detailedForecast: "Fog until noon" }];
-    const properties = request.url === "/points/37.77,-122.42" ? { forecast: `${url}/forecast` } : { periods };
-    response.end(JSON.stringify({ properties }));
-  });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  onTestFinished(() => new Promise((resolve) => server.close(resolve).closeAllConnections()));
-  const url = `http://127.0.0.1:${server.address().port}`;
-  return url;
-}
-
 /** Each reply needs the one before it, so the answer is right only if every result was passed on. */
 function forecastTeam(locator, forecaster) {
   return ({ system, question, results }) => {
@@ -71,7 +60,8 @@ function forecastTeam(locator, forecaster) {
 async function runForecast(spec, cwd, ...members) {
   const fake = await fakeOpenAi(forecastTeam(...members));
   onTestFinished(() => fake.close());
-  const env = { ...fake.env, WEATHER_BASE_URL: await fakeWeather() };
+  const conditions = ({ latitude }) => ({ text: latitude === 37.77 ? "Fog until noon" : "Clear" });
+  const env = { ...fake.env, ...(await during(startWeather({ conditions }))).env };
   const answer = JSON.stringify({ city: "San Francisco", weather: "Fog until noon" });
   expect(await run([spec], { cwd, env })).toMatchObject([{ status: "passed", answer }]);
   expect(fake.refusals).toEqual([]);

@@ -1,9 +1,9 @@
-import { createRuntime, definePlugin } from "@alidade/core";
+import { definePlugin } from "@alidade/core";
 import { scriptedLlm } from "@alidade/core/testing";
-import { builtins } from "@alidade/plugins";
-import { onTestFinished } from "vitest";
 
 import { project } from "#test/command.js";
+import { openRuntime } from "#test/runtime.js";
+import { specText } from "#test/spec.js";
 
 export const agent = (name, config = {}, type = "basic") => ({
   kind: "agent",
@@ -13,12 +13,6 @@ export const agent = (name, config = {}, type = "basic") => ({
 export const workflow = (type, config, name = "flow") => ({ kind: "workflow", spec: { name, type, config } });
 
 export const flowOf = (steps, result) => workflow("graph", { steps, result });
-
-export function openRuntime(cwd, plugins = []) {
-  const runtime = createRuntime({ plugins: [builtins, ...plugins], store: ":memory:", cwd, env: {} });
-  onTestFinished(() => runtime.close());
-  return runtime;
-}
 
 /**
  * Loads `documents` with one task for `flow`. `reply` plays the model: it is given `who` (the agent's name, if an
@@ -35,17 +29,17 @@ export async function prepare(documents, reply, { task, plugin } = {}) {
   };
   const folder = project({
     "task.json": { question: "Q?", evaluators: [{ func: "raw", op: "!=", value: "" }], ...task },
-    "spec.yaml": [
+    "spec.yaml": specText([
       { kind: "llm", spec: { name: "model", type: "played" } },
       ...documents,
       { kind: "benchmark", spec: { agent: "flow", tasks: ["task.json"] } },
-    ]
-      .map((document) => JSON.stringify(document))
-      .join("\n---\n"),
+    ]),
   });
-  const runtime = openRuntime(folder, [
-    definePlugin({ name: "test", llms: [scriptedLlm("played", script)], ...plugin }),
-  ]);
+  const runtime = openRuntime({
+    cwd: folder,
+    store: ":memory:",
+    plugins: [definePlugin({ name: "test", llms: [scriptedLlm("played", script)], ...plugin })],
+  });
   const program = await runtime.load("spec.yaml");
   async function run(options) {
     const events = [];

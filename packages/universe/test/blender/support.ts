@@ -1,11 +1,11 @@
 import { join } from "node:path";
 
-import { createRuntime, definePlugin } from "@alidade/core";
+import { definePlugin } from "@alidade/core";
 import { scriptedLlm } from "@alidade/core/testing";
-import { builtins } from "@alidade/plugins";
 import { universe } from "@alidade/universe";
 import { project } from "#test/command.js";
-import { onTestFinished } from "vitest";
+import { openRuntime } from "#test/runtime.js";
+import { specText } from "#test/spec.js";
 
 import { PRELUDE, SOLUTIONS } from "./solutions.js";
 
@@ -38,7 +38,7 @@ export const taskFor = (id) => ({
 });
 
 export const specWith = ({ llm = { type: "caller" }, tasks = ["tasks.json"], server } = {}) =>
-  [
+  specText([
     { kind: "llm", spec: { name: "model", ...llm } },
     {
       kind: "agent",
@@ -50,9 +50,7 @@ export const specWith = ({ llm = { type: "caller" }, tasks = ["tasks.json"], ser
     },
     { kind: "benchmark", spec: { agent: "agent", tasks } },
     ...(server ? [{ kind: "server", spec: { name: "blender", ...server } }] : []),
-  ]
-    .map((document) => JSON.stringify(document))
-    .join("\n---\n");
+  ]);
 
 /** A project, which is also `MCPUniverse_DIR`, whose agent makes the calls that `calls({ question, folder })` lists. */
 export function blenderProject(env, { tasks, calls, files, spec }) {
@@ -64,11 +62,11 @@ export function blenderProject(env, { tasks, calls, files, spec }) {
     seen.results = results;
     return calls({ question, folder, turn })[turn] ?? "Done.";
   });
-  const runtime = createRuntime({
-    plugins: [builtins, universe, definePlugin({ name: "caller", llms: [model] })],
+  const runtime = openRuntime({
+    plugins: [universe, definePlugin({ name: "caller", llms: [model] })],
     cwd,
     env: { HOME: cwd, PATH: cwd, ...env, MCPUniverse_DIR: cwd },
   });
-  onTestFinished(() => runtime.close());
+
   return { cwd, folder, seen, runtime, run: async (options) => runtime.run(await runtime.load("bench.yaml"), options) };
 }

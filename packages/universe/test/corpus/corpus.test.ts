@@ -4,6 +4,8 @@ import { alidade, project } from "#test/command.js";
 import { fakeOpenAi } from "#test/fake-openai.js";
 import { SCRIPTED_SERVER } from "#test/mcp.js";
 import { describeShared, sharedPath } from "#test/shared.js";
+import { specText } from "#test/spec.js";
+import { startWeather } from "#test/weather.js";
 import { afterAll, beforeAll, expect, test } from "vitest";
 
 import { startBlender } from "../stand-ins/blender.js";
@@ -12,7 +14,7 @@ import { startGoogleMaps } from "../stand-ins/google-maps.js";
 import { startGoogleSearch } from "../stand-ins/google-search.js";
 import { startNotion } from "../stand-ins/notion.js";
 import { startShops } from "../stand-ins/shops.js";
-import { startWeather } from "../stand-ins/weather.js";
+
 import { startYahoo } from "../stand-ins/yahoo.js";
 import { readCorpus } from "../support/corpus.js";
 import { playEveryPart } from "./model.js";
@@ -99,7 +101,7 @@ describeShared("MCP-Universe's own files", () => {
     ];
     const cwd = project({
       "servers.json": { mcpServers: servers },
-      "unlisted.yaml": unlisted.map((document) => JSON.stringify(document)).join("\n---\n"),
+      "unlisted.yaml": specText(unlisted),
     });
     const run = (...args) => alidade(["run", ...args, "--servers", "servers.json", "--concurrency", "4"], { cwd, env });
     const six = await run(...domainSpecs);

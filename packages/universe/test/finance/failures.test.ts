@@ -2,8 +2,8 @@ import { join } from "node:path";
 
 import { expect, it } from "vitest";
 
+import { during } from "#test/loopback.js";
 import { startYahoo } from "../stand-ins/yahoo.js";
-import { during } from "../support/cases.js";
 import { diagnose, grade, gradeAll, gradingProject } from "../support/grade.js";
 import { rightAnswer } from "./right-answers.js";
 

@@ -1,9 +1,10 @@
+import { during } from "#test/loopback.js";
 import { describeShared } from "#test/shared.js";
 import { beforeAll, expect, it } from "vitest";
 
 import { finance } from "../../src/finance/index.js";
 import { companyOf, startYahoo } from "../stand-ins/yahoo.js";
-import { casesFor, corpusTasks, during, expectBothVerdicts } from "../support/cases.js";
+import { casesFor, corpusTasks, expectBothVerdicts } from "../support/cases.js";
 import { gradeAll } from "../support/grade.js";
 import { compareWithOracle, oracle, oracleBin } from "../support/oracle.js";
 import { rightAnswer } from "./right-answers.js";

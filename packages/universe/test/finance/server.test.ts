@@ -5,11 +5,12 @@ import { promisify } from "node:util";
 
 import { z } from "@alidade/core";
 import { alidade, project } from "#test/command.js";
+import { during } from "#test/loopback.js";
+import { specText } from "#test/spec.js";
 import { beforeAll, expect, it } from "vitest";
 
 import { tools } from "../../src/finance/server/tools.js";
 import { closeOf, startYahoo } from "../stand-ins/yahoo.js";
-import { during } from "../support/cases.js";
 import { oracleBin } from "../support/oracle.js";
 import { rightAnswer } from "./right-answers.js";
 
@@ -125,7 +126,7 @@ it("serves an agent and grades it in the built command, and prints nothing of it
     { kind: "benchmark", spec: { agent: "agent", tasks: ["task.json"] } },
   ];
   const cwd = project({
-    "bench.yaml": spec.map((document) => JSON.stringify(document)).join("\n---\n"),
+    "bench.yaml": specText(spec),
     "task.json": {
       question: "How did the stake change?",
       evaluators: [check, { func: "calls -> foreach -> get(result)", op: "contain", value: close }],

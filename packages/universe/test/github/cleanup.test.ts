@@ -1,5 +1,6 @@
 import { alidade } from "#test/command.js";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { until } from "#test/waiting.js";
+import { expect, onTestFinished, test } from "vitest";
 
 import { startGitHub } from "../stand-ins/github.js";
 import { writingProject } from "../support/writing-project.js";
@@ -22,8 +23,6 @@ async function setUp(turns, more) {
   const deleted = () => github.requests.filter(({ method }) => method === "DELETE").map(({ path }) => path.slice(7));
   return { github, run, deleted };
 }
-
-const until = (condition) => vi.waitUntil(condition, { timeout: 60_000 });
 
 /** Kills a run while its call to create a repository is unanswered. */
 async function crashDuringCall({ github, run }, { doesArrive }) {

@@ -4,9 +4,10 @@ import { fileURLToPath } from "node:url";
 
 import { describe, expect, it } from "vitest";
 
+import { during } from "#test/loopback.js";
+import { jsonLines } from "#test/spec.js";
 import { actionFor } from "../../../core/src/effects/permissions.js";
-import { running } from "../servers/support.js";
-import { BROWSECOMP, browseCompCsv, GAIA, HLE, jsonLines, parquet, startDataSets } from "../stand-ins/data-sets.js";
+import { BROWSECOMP, browseCompCsv, GAIA, HLE, parquet, startDataSets } from "../stand-ins/data-sets.js";
 import { imported } from "./support.js";
 
 const pairs = ({ written }) =>
@@ -15,7 +16,7 @@ const ids = ({ written }) => written.map(({ id }) => id);
 
 describe("browsecomp", () => {
   it("decrypts the download into tasks with MCP-Universe's names, which git ignores", async () => {
-    const result = await imported({ source: "browsecomp" }, await running(startDataSets()));
+    const result = await imported({ source: "browsecomp" }, await during(startDataSets()));
     expect(pairs(result)).toEqual(BROWSECOMP.map(({ problem, answer }) => [problem, answer]));
     expect(result.names).toEqual(["browse_comp_test_0001.json", "browse_comp_test_0002.json"]);
     expect(result.written[0]).toMatchObject({ literal: true, category: "Geography" });
@@ -32,7 +33,7 @@ describe("browsecomp", () => {
 
 describe("hle", () => {
   it("gives the same tasks from a download, Parquet and JSON Lines, and reports the images", async () => {
-    const standIn = await running(startDataSets());
+    const standIn = await during(startDataSets());
     const result = await imported({ source: "hle" }, standIn);
     expect(pairs(result)).toEqual([
       [HLE[0].question, "412 metres"],
@@ -48,7 +49,7 @@ describe("hle", () => {
   });
 
   it("says how to get past the gate, and names a failed download", async () => {
-    const { env, storage } = await running(startDataSets());
+    const { env, storage } = await during(startDataSets());
     const gated = await imported({ source: "hle" }, { env: { ...env, HF_TOKEN: "" } });
     expect(gated.error.message).toMatch(
       /Accept its terms at https:\/\/huggingface.co\/datasets\/cais\/hle and set HF_TOKEN/,
@@ -73,7 +74,7 @@ describe("gaia", () => {
   const file = "saved/metadata.jsonl";
 
   it("downloads the text-only questions that MCP-Universe scores", async () => {
-    const result = await imported({ source: "gaia" }, await running(startDataSets()));
+    const result = await imported({ source: "gaia" }, await during(startDataSets()));
     expect(result.names).toEqual(["gaia_validation_0001.json"]);
     expect(result.written[0]).toMatchObject({ id: "g-1", category: "level 1" });
     expect(result.leftOut).toEqual([{ reason: expect.any(String), ids: ["g-2", "g-3"] }]);
@@ -89,7 +90,7 @@ describe("gaia", () => {
   });
 
   it("with --all, keeps each attachment and lets the agent open only that file", async () => {
-    const result = await imported({ source: "gaia", all: true }, await running(startDataSets()));
+    const result = await imported({ source: "gaia", all: true }, await during(startDataSets()));
     expect(ids(result)).toEqual(["g-1", "g-2", "g-3"]);
     const { question, mcp_servers } = result.written[1];
     const uri = /file:\S+$/.exec(question)[0];
@@ -109,7 +110,7 @@ describe("gaia", () => {
 });
 
 it("leaves an existing folder as it is, before any download", async () => {
-  const { env, storage } = await running(startDataSets());
+  const { env, storage } = await during(startDataSets());
   const { error, cwd } = await imported(
     { source: "hle" },
     { env, files: { "deepresearch/hle_text_only/mine.json": "{}" } },

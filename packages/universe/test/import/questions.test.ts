@@ -4,7 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 
-import { jsonLines } from "../stand-ins/data-sets.js";
+import { jsonLines } from "#test/spec.js";
 import { imported } from "./support.js";
 
 const own = (content, options, source = "q.csv") => imported({ source, ...options }, { files: { [source]: content } });

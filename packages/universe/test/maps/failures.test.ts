@@ -3,10 +3,11 @@ import { join } from "node:path";
 
 import { expect, it } from "vitest";
 
+import { during } from "#test/loopback.js";
+import { startWeather } from "#test/weather.js";
 import { probeMapsKey } from "../../src/maps/google.js";
 import { place, startGoogleMaps, stopAt } from "../stand-ins/google-maps.js";
-import { startWeather } from "../stand-ins/weather.js";
-import { during } from "../support/cases.js";
+
 import { diagnose, grade, gradingProject } from "../support/grade.js";
 
 const cafe = stopAt(place("Corner Cafe"));

@@ -1,10 +1,12 @@
+import { during } from "#test/loopback.js";
 import { describeShared } from "#test/shared.js";
+import { startWeather } from "#test/weather.js";
 import { beforeAll, expect, it } from "vitest";
 
 import { maps } from "../../src/maps/index.js";
 import { place, startGoogleMaps, stopAt } from "../stand-ins/google-maps.js";
-import { startWeather } from "../stand-ins/weather.js";
-import { casesFor, corpusTasks, during, expectBothVerdicts } from "../support/cases.js";
+
+import { casesFor, corpusTasks, expectBothVerdicts } from "../support/cases.js";
 import { gradeAll } from "../support/grade.js";
 import { compareWithOracle, oracleBin } from "../support/oracle.js";
 

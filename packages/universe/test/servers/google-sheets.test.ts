@@ -2,15 +2,16 @@ import { generateKeyPairSync } from "node:crypto";
 import { join } from "node:path";
 
 import { project } from "#test/command.js";
+import { during } from "#test/loopback.js";
 import { expect, it } from "vitest";
 
 import { REFRESH_TOKEN, startGoogleSheets } from "../stand-ins/google-sheets.js";
-import { open, running } from "./support.js";
+import { open } from "./support.js";
 
 const withKey = (env, key) => ({ ...env, GOOGLE_SERVICE_ACCOUNT_PATH: join(project({ "key.json": key }), "key.json") });
 
 it("creates, writes, grows, copies, renames and lists", async () => {
-  const { env, requests } = await running(startGoogleSheets());
+  const { env, requests } = await during(startGoogleSheets());
   const { json, handle } = await open("google-sheets", env);
   const created = await json("create_spreadsheet", { title: "Survey" });
   expect(created).toMatchObject({ title: "Survey", sheets: ["Sheet1"], folder: "folder-1" });
@@ -50,20 +51,20 @@ it("creates, writes, grows, copies, renames and lists", async () => {
 });
 
 it("tells the model of a wrong id or sheet", async () => {
-  const { json, text } = await open("google-sheets", (await running(startGoogleSheets())).env);
+  const { json, text } = await open("google-sheets", (await during(startGoogleSheets())).env);
   const { spreadsheetId: spreadsheet_id } = await json("create_spreadsheet", { title: "Survey" });
   expect(await text("list_sheets", { spreadsheet_id: "other" })).toBe("Requested entity was not found.");
   expect(await text("add_rows", { spreadsheet_id, sheet: "Two", count: 1 })).toContain('The sheets are ["Sheet1"]');
 });
 
 it("takes a user's token.json", async () => {
-  const { env, key } = await running(startGoogleSheets());
+  const { env, key } = await during(startGoogleSheets());
   const token = { client_id: "id", client_secret: "secret", refresh_token: REFRESH_TOKEN, token_uri: key.token_uri };
   expect(await (await open("google-sheets", withKey(env, token))).json("list_spreadsheets")).toEqual([]);
 });
 
 it("names a missing, malformed or revoked key before any call", async () => {
-  const { env, key } = await running(startGoogleSheets());
+  const { env, key } = await during(startGoogleSheets());
   const other = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ type: "pkcs8", format: "pem" });
   await expect(open("google-sheets", { ...env, GOOGLE_SERVICE_ACCOUNT_PATH: "absent.json" })).rejects.toThrow(/ENOENT/);
   await expect(open("google-sheets", withKey(env, "{ secret"))).rejects.toThrow(/neither a service account's/);

@@ -3,16 +3,18 @@ import { delimiter, join } from "node:path";
 
 import { universe } from "@alidade/universe";
 import { project } from "#test/command.js";
+import { during } from "#test/loopback.js";
 import { SCRIPTED_SERVER } from "#test/mcp.js";
 import { pythonWith } from "#test/python.js";
 import { startPostgres } from "#test/services.js";
 import { describeShared, sharedPath } from "#test/shared.js";
+import { serve } from "#test/stand-in.js";
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import which from "which";
 
 import { startGoogleMaps } from "../stand-ins/google-maps.js";
-import { serve } from "../support/loopback.js";
-import { callingProject, definitionOf, open, runIn, running } from "./support.js";
+
+import { callingProject, definitionOf, open, runIn } from "./support.js";
 
 const PAGE = "<!doctype html><title>Heron Bluff</title><h1>Heron Bluff</h1><p>Its elevation is 412 metres.</p>";
 const html = (headers) => new Response(PAGE, { headers: { "content-type": "text/html", ...headers } });
@@ -67,7 +69,7 @@ describe("the real servers, as their presets launch them", { timeout: 300_000 },
   });
 
   it("fetch reads a local page only once it is told that it may", async () => {
-    const site = await running(serve(() => html()));
+    const site = await during(serve(() => html()));
     const preset = definitionOf("fetch");
     expect(await (await open("fetch", env)).call("fetch", { url: site.url })).toMatchObject({ isError: true });
     expect(site.requests).toEqual([]);
@@ -79,7 +81,7 @@ describe("the real servers, as their presets launch them", { timeout: 300_000 },
   });
 
   it("playwright gives each trial its own cookies and folder", async () => {
-    const site = await running(serve(({ path }) => (path === "/" ? html({ "set-cookie": "seen=1" }) : undefined)));
+    const site = await during(serve(({ path }) => (path === "/" ? html({ "set-cookie": "seen=1" }) : undefined)));
     const cwd = callingProject("playwright", {
       call: "browser_navigate",
       args: { url: site.url },
@@ -96,7 +98,7 @@ describe("the real servers, as their presets launch them", { timeout: 300_000 },
   });
 
   it("notion sends its key to NOTION_BASE_URL", async () => {
-    const api = await running(
+    const api = await during(
       serve(({ path }) => (path === "/v1/users/me" ? { object: "user", id: "bot" } : undefined)),
     );
     const { json } = await open("notion", { ...env, NOTION_API_KEY: "ntn_test", NOTION_BASE_URL: api.url });
@@ -118,7 +120,7 @@ describe("the real servers, as their presets launch them", { timeout: 300_000 },
   });
 
   it("google-maps lists its tools, once Google has taken its key", async () => {
-    const maps = { ...env, ...(await running(startGoogleMaps())).env };
+    const maps = { ...env, ...(await during(startGoogleMaps())).env };
     await expect(open("google-maps", { ...maps, GOOGLE_MAPS_API_KEY: "mistyped" })).rejects.toMatchObject({
       fatal: true,
     });

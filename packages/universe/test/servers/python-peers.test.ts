@@ -1,5 +1,6 @@
 import { delimiter } from "node:path";
 
+import { during } from "#test/loopback.js";
 import { startServer } from "#test/mcp.js";
 import { beforeAll, expect, it } from "vitest";
 
@@ -9,7 +10,7 @@ import { startPythonSandbox } from "../stand-ins/python-code-sandbox.js";
 import { startSerperSearch } from "../stand-ins/serper-search.js";
 import { PAGES } from "../stand-ins/web.js";
 import { oracleBin } from "../support/oracle.js";
-import { callingProject, open, runIn, running } from "./support.js";
+import { callingProject, open, runIn } from "./support.js";
 
 let PATH;
 beforeAll(async () => {
@@ -40,7 +41,7 @@ it.each([
   { name: "google-sheets", start: startGoogleSheets },
   { name: "python-code-sandbox", start: startPythonSandbox },
 ])("$name has the tools and parameters of MCP-Universe's own", async ({ name, start, call }) => {
-  const { env = {} } = start ? await running(start()) : {};
+  const { env = {} } = start ? await during(start()) : {};
   const theirEnv = { ...env, PATH, SERVICE_ACCOUNT_PATH: env.GOOGLE_SERVICE_ACCOUNT_PATH ?? "" };
   const theirs = await startServer(
     { transport: "stdio", command: "python3", args: argsOf(name), env: theirEnv },
@@ -52,7 +53,7 @@ it.each([
 });
 
 it("launches the Python server that a server list names, in place of ours", async () => {
-  const { env, requests } = await running(startSerperSearch());
+  const { env, requests } = await during(startSerperSearch());
   const entry = {
     stdio: { command: "python3", args: argsOf("serper-search") },
     env: { SERPER_API_KEY: "{{SERPER_API_KEY}}", SERPER_BASE_URL: "{{SERPER_BASE_URL}}" },

@@ -1,17 +1,11 @@
-import { createRuntime } from "@alidade/core";
-import { builtins } from "@alidade/plugins";
 import { universe } from "@alidade/universe";
 import { project } from "#test/command.js";
 import { startServer } from "#test/mcp.js";
+import { instantClock, openRuntime } from "#test/runtime.js";
+import { specText } from "#test/spec.js";
 import { onTestFinished } from "vitest";
 
 export const definitionOf = (name) => universe.servers.find((server) => server.name === name);
-
-export async function running(starting) {
-  const standIn = await starting;
-  onTestFinished(() => standIn.close());
-  return standIn;
-}
 
 /** One trial's session with one of the plugin's servers, through the real pool. */
 export async function open(name, env, definition = definitionOf(name)) {
@@ -33,16 +27,13 @@ export function callingProject(server, { call = "none", args = {}, expected = ""
     { kind: "benchmark", spec: { agent: "agent", tasks: ["task.json"], repeat: attempts } },
   ];
   return project({
-    "bench.yaml": documents.map((document) => JSON.stringify(document)).join("\n---\n"),
+    "bench.yaml": specText(documents),
     "task.json": { question: "Go.", evaluators: [{ func: "raw", op: "contain", value: expected }] },
     ...files,
   });
 }
 
 export async function runIn(cwd, env, { servers, ...options } = {}) {
-  const clock = { now: Date.now, sleep: async () => {} };
-  const configure = (container) => container.rebind("clock").toConstantValue(clock);
-  const runtime = createRuntime({ plugins: [builtins, universe], cwd, env, configure });
-  onTestFinished(() => runtime.close());
+  const runtime = openRuntime({ plugins: [universe], cwd, env, clock: instantClock() });
   return runtime.run(await runtime.load("bench.yaml", { servers }), options);
 }

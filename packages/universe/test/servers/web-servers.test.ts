@@ -1,4 +1,5 @@
 import { fakeGemini } from "#test/fake-gemini.js";
+import { during } from "#test/loopback.js";
 import { describe, expect, it } from "vitest";
 
 import { startGoogleSearch } from "../stand-ins/google-search.js";
@@ -7,13 +8,13 @@ import { startPythonSandbox } from "../stand-ins/python-code-sandbox.js";
 import { startSerperSearch } from "../stand-ins/serper-search.js";
 import { PAGES } from "../stand-ins/web.js";
 import { startWikipedia } from "../stand-ins/wikipedia.js";
-import { callingProject, open, runIn, running } from "./support.js";
+import { callingProject, open, runIn } from "./support.js";
 
 const [STATION, TABLE] = PAGES;
 
 describe("wikipedia", () => {
   it("follows redirects, and says when no article has the title", async () => {
-    const { json, text } = await open("wikipedia", (await running(startWikipedia())).env);
+    const { json, text } = await open("wikipedia", (await during(startWikipedia())).env);
     expect(await json("search", { query: "planetable" })).toEqual({
       query: "planetable",
       title: "Plane table",
@@ -27,7 +28,7 @@ describe("wikipedia", () => {
 describe("google-search", () => {
   it("numbers twenty results across two pages", async () => {
     const pages = Array.from({ length: 25 }, (_, index) => ({ ...STATION, title: `Station ${index + 1}` }));
-    const { text } = await open("google-search", (await running(startGoogleSearch({ pages }))).env);
+    const { text } = await open("google-search", (await during(startGoogleSearch({ pages }))).env);
     const results = (await text("search", { query: "station" })).split("\n").map((line) => JSON.parse(line));
     expect(results).toHaveLength(20);
     expect(results[19]).toEqual({
@@ -40,7 +41,7 @@ describe("google-search", () => {
   });
 
   it("makes a trial errored, not failed, when the service stays down, and keeps the key out of it", async () => {
-    const standIn = await running(startGoogleSearch());
+    const standIn = await during(startGoogleSearch());
     const cwd = callingProject("google-search", { call: "search", args: { query: "heron" }, expected: STATION.link });
     expect((await runIn(cwd, standIn.env)).summary).toMatchObject({ passed: 1 });
     standIn.outage = 503;
@@ -52,7 +53,7 @@ describe("google-search", () => {
 
 describe("serper-search", () => {
   it("sends only the options that were given", async () => {
-    const standIn = await running(startSerperSearch());
+    const standIn = await during(startSerperSearch());
     const { json } = await open("serper-search", standIn.env);
     const { organic } = await json("google_search", {
       q: "heron",
@@ -70,7 +71,7 @@ describe("serper-search", () => {
       { ...STATION, link: "https://huggingface.co/datasets/someone/answers" },
       { ...STATION, link: "https://stations.example/h%C3%A9ron%2Fa%20b%FF" },
     ];
-    const { json } = await open("serper-search", (await running(startSerperSearch({ pages }))).env);
+    const { json } = await open("serper-search", (await during(startSerperSearch({ pages }))).env);
     const { organic, searchParameters } = await json("google_search", { q: '"bluff heron"' });
     expect(searchParameters.q).toBe("bluff heron");
     expect(organic.map(({ link }) => link)).toEqual(["https://stations.example/héron%2Fa%20b%FF"]);
@@ -82,7 +83,7 @@ describe("jina-scrape-llm-summary", () => {
   const ask = { url: STATION.link, info_to_extract: "How high is it?" };
 
   it("has the summary model read the page, and keeps its own key", async () => {
-    const { env, model, reader } = await running(startJinaScrape());
+    const { env, model, reader } = await during(startJinaScrape());
     const { json } = await open("jina-scrape-llm-summary", env);
     expect(
       await json(TOOL, { ...ask, custom_headers: { Authorization: "Bearer other", "X-No-Cache": "true" } }),
@@ -97,8 +98,8 @@ describe("jina-scrape-llm-summary", () => {
   });
 
   it("takes MCP-Universe's form of a Gemini endpoint", async () => {
-    const { env } = await running(startJinaScrape());
-    const gemini = await running(fakeGemini(["412 m"]));
+    const { env } = await during(startJinaScrape());
+    const gemini = await during(fakeGemini(["412 m"]));
     const { json } = await open("jina-scrape-llm-summary", {
       ...env,
       SUMMARY_LLM_BASE_URL: `${gemini.url}/v1beta/models/MODEL_ID:generateContent`,
@@ -111,7 +112,7 @@ describe("jina-scrape-llm-summary", () => {
   it("halves a page until it fits, and says that it was cut", async () => {
     const summarize = ({ question }) =>
       question.length > 3000 ? { status: 400, error: "Over the context length." } : "Fits.";
-    const { env } = await running(startJinaScrape({ pages: [{ ...STATION, text: "a😀\n".repeat(2501) }], summarize }));
+    const { env } = await during(startJinaScrape({ pages: [{ ...STATION, text: "a😀\n".repeat(2501) }], summarize }));
     const { json } = await open("jina-scrape-llm-summary", env);
     expect(await json(TOOL, ask)).toMatchObject({
       extracted_info: "Fits.",
@@ -120,7 +121,7 @@ describe("jina-scrape-llm-summary", () => {
   });
 
   it("leaves an unreadable page, a closed page and a bad header for the model to mend", async () => {
-    const { env, reader } = await running(startJinaScrape());
+    const { env, reader } = await during(startJinaScrape());
     const { call } = await open("jina-scrape-llm-summary", env);
     for (const mistake of [
       { url: "https://gone.example" },
@@ -133,7 +134,7 @@ describe("jina-scrape-llm-summary", () => {
   });
 
   it("refuses an unusable summary address before any call", async () => {
-    const { env } = await running(startJinaScrape());
+    const { env } = await during(startJinaScrape());
     await expect(open("jina-scrape-llm-summary", { ...env, SUMMARY_LLM_BASE_URL: "localhost:1" })).rejects.toThrow(
       /SUMMARY_LLM_BASE_URL must start/,
     );
@@ -142,7 +143,7 @@ describe("jina-scrape-llm-summary", () => {
 
 describe("python-code-sandbox", () => {
   it("gives what a program printed, also when it fails", async () => {
-    const { json } = await open("python-code-sandbox", (await running(startPythonSandbox())).env);
+    const { json } = await open("python-code-sandbox", (await during(startPythonSandbox())).env);
     expect(await json("execute_python_code", { code: "print(6 * 7)" })).toMatchObject({
       success: true,
       output: "42\n",
@@ -151,7 +152,7 @@ describe("python-code-sandbox", () => {
   });
 
   it("says how to start the container when it does not answer", async () => {
-    const standIn = await running(startPythonSandbox());
+    const standIn = await during(startPythonSandbox());
     standIn.outage = 502;
     await expect(open("python-code-sandbox", standIn.env)).rejects.toThrow(/Start it with Docker/);
   });
@@ -169,7 +170,7 @@ describe.each([
   ],
 ])("the account behind %s", (name, start, key, tool, args) => {
   it("stops the run when its key is refused or its credit is spent", async () => {
-    const { env } = await running(start({ credits: 0 }));
+    const { env } = await during(start({ credits: 0 }));
     const wrongKey = await open(name, { ...env, [key]: "mistyped" });
     await expect(wrongKey.call(tool, args)).rejects.toMatchObject({
       code: "bad-key",

@@ -1,10 +1,10 @@
 import { defineOp, definePlugin, z } from "@alidade/core";
 import { expect, it, onTestFinished } from "vitest";
 
+import { serve } from "#test/stand-in.js";
 import { isPlaceholder, numberAt, toNumber } from "../../src/shared/answers.js";
 import { lookUpJson } from "../../src/shared/http.js";
 import { grade, gradeAll } from "../support/grade.js";
-import { serve } from "../support/loopback.js";
 
 it("reads only finite, plain numbers", () => {
   expect([1.5, " -2.50 ", "1e3", ".5", 10n].map(toNumber)).toEqual([1.5, -2.5, 1000, 0.5, 10]);

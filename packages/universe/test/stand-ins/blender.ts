@@ -6,8 +6,7 @@ import { promisify } from "node:util";
 
 import { repositoryPath } from "#test/command.js";
 import { pythonWith } from "#test/python.js";
-
-import { serve } from "../support/loopback.js";
+import { serve } from "#test/stand-in.js";
 
 export const testScript = (name) => repositoryPath(`packages/universe/test/blender/${name}`);
 

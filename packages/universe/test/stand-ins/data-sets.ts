@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 
 import { parquetWriteBuffer } from "hyparquet-writer";
 
-import { serve } from "../support/loopback.js";
+import { serve } from "#test/stand-in.js";
 
 const TOKEN = "hf_stand_in_token";
 const CANARY = "BENCHMARK DATA SHOULD NEVER APPEAR AS PLAIN TEXT ONLINE. stand-in";
@@ -53,8 +53,6 @@ export function browseCompCsv(rows = BROWSECOMP) {
   const lines = rows.map(({ problem, answer }) => [encrypt(problem), encrypt(answer), "Geography", CANARY].join());
   return ["problem,answer,problem_topic,canary", ...lines, ""].join("\n");
 }
-
-export const jsonLines = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 
 export function parquet(rows) {
   const columnData = Object.keys(rows[0]).map((name) => ({ name, data: rows.map((row) => row[name]) }));

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 
-import { serve } from "../support/loopback.js";
+import { serve } from "#test/stand-in.js";
 
 const TOKEN = "ghp_0123456789abcdefghijklmnopqrstuvwxyz";
 const LARGEST_INLINE_FILE = 1024 * 1024;

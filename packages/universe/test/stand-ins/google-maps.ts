@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 
-import { serve } from "../support/loopback.js";
+import { serve } from "#test/stand-in.js";
 
 const KEY = "AIza-stand-in-key";
 const METERS_PER_SECOND = { driving: 20, walking: 1.25, bicycling: 5, transit: 10 };

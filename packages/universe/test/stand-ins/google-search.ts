@@ -1,4 +1,4 @@
-import { serve } from "../support/loopback.js";
+import { serve } from "#test/stand-in.js";
 import { PAGES, searchPages } from "./web.js";
 
 const KEY = "serpapi-stand-in-key";

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-import { serve } from "../support/loopback.js";
+import { serve } from "#test/stand-in.js";
 
 const TOKEN = "sheets-stand-in-token";
 export const REFRESH_TOKEN = "sheets-stand-in-refresh";

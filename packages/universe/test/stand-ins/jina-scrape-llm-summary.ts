@@ -1,6 +1,6 @@
 import { fakeOpenAi } from "#test/fake-openai.js";
+import { serve } from "#test/stand-in.js";
 
-import { serve } from "../support/loopback.js";
 import { PAGES } from "./web.js";
 
 const KEY = "jina-stand-in-key";

@@ -1,6 +1,5 @@
 import { repositoryPath } from "#test/command.js";
-
-import { serve } from "../support/loopback.js";
+import { serve } from "#test/stand-in.js";
 
 const KEY = "ntn_0123456789abcdefghijklmnop";
 

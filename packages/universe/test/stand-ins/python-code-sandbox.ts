@@ -1,4 +1,4 @@
-import { serve } from "../support/loopback.js";
+import { serve } from "#test/stand-in.js";
 
 const KEY = "sandbox-stand-in-key";
 

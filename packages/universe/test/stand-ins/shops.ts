@@ -1,7 +1,6 @@
 import { repositoryPath } from "#test/command.js";
+import { serve } from "#test/stand-in.js";
 import which from "which";
-
-import { serve } from "../support/loopback.js";
 
 export const FARE = "S$1,234.50";
 const TICKETS = { USS: ["SGD 83.00", "SGD 62.00"], ACW: ["SGD 1,040.5", "SGD 32"], MIX: ["SGD 1", "USD 1"] };

@@ -1,4 +1,4 @@
-import { serve } from "../support/loopback.js";
+import { serve } from "#test/stand-in.js";
 import { PAGES } from "./web.js";
 
 /** MediaWiki's `action=query&prop=extracts`, in format version 2. */

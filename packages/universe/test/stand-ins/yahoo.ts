@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 
-import { serve } from "../support/loopback.js";
+import { serve } from "#test/stand-in.js";
 
 const DAY = 86_400;
 const CRUMB = "stand-in/crumb";

@@ -1,4 +1,4 @@
-import { expect, onTestFinished } from "vitest";
+import { expect } from "vitest";
 
 import { readCorpus } from "./corpus.js";
 
@@ -12,13 +12,6 @@ export function casesFor(op, op_args, more) {
 export function expectBothVerdicts(ops, cases) {
   const lacks = (name) => (wanted) => !cases.some(({ op, status }) => op === name && status === wanted);
   expect(ops.map(({ name }) => name).filter((name) => ["passed", "failed"].some(lacks(name)))).toEqual([]);
-}
-
-/** A started stand-in, which closes when the test ends. */
-export async function during(starting) {
-  const standIn = await starting;
-  onTestFinished(standIn.close);
-  return standIn;
 }
 
 /** MCP-Universe's tasks, each with its `name` and only those of its evaluators whose op matches `pattern`. */

@@ -1,9 +1,9 @@
-import { createRuntime, definePlugin } from "@alidade/core";
+import { definePlugin } from "@alidade/core";
 import { scriptedLlm } from "@alidade/core/testing";
-import { builtins } from "@alidade/plugins";
 import { universe } from "@alidade/universe";
 import { project } from "#test/command.js";
-import { onTestFinished } from "vitest";
+import { instantClock, openRuntime } from "#test/runtime.js";
+import { jsonLines, specText } from "#test/spec.js";
 
 export const answerText = (answer) => (typeof answer === "string" ? answer : JSON.stringify(answer));
 
@@ -24,19 +24,17 @@ export function gradingProject(cases, { env = {}, now, documents = [], benchmark
   ];
   const tasks = cases.map((item, index) => ({ question: questions[index], evaluators: [checkOf(item)] }));
   const cwd = project({
-    "bench.yaml": spec.map((document) => JSON.stringify(document)).join("\n---\n"),
-    "tasks.jsonl": tasks.map((task) => JSON.stringify(task)).join("\n"),
+    "bench.yaml": specText(spec),
+    "tasks.jsonl": jsonLines(tasks),
     ...files,
   });
   const model = scriptedLlm("answers", (_, { question }) => answerText(cases[/\n#(\d+)/.exec(question)[1]].answer));
-  const clock = { now: () => (now === undefined ? Date.now() : new Date(now).getTime()), sleep: async () => {} };
-  const runtime = createRuntime({
-    plugins: [builtins, universe, definePlugin({ name: "answers", llms: [model] }), ...plugins],
+  const runtime = openRuntime({
+    plugins: [universe, definePlugin({ name: "answers", llms: [model] }), ...plugins],
     cwd,
     env: { PATH: process.env.PATH, HOME: process.env.HOME, ...env },
-    configure: (container) => container.rebind("clock").toConstantValue(clock),
+    clock: instantClock(now === undefined ? Date.now : () => new Date(now).getTime()),
   });
-  onTestFinished(() => runtime.close());
   return { cwd, runtime, run: async (options) => runtime.run(await runtime.load("bench.yaml"), options) };
 }
 

@@ -1,4 +1,5 @@
 import { project } from "#test/command.js";
+import { specText } from "#test/spec.js";
 
 /** A project with one task, whose scripted agent takes `turns` on one server and whose cleanups follow its calls. */
 export function writingProject({ server, config, turns, cleanups, evaluators = [{ func: "raw" }], benchmark }) {
@@ -12,7 +13,7 @@ export function writingProject({ server, config, turns, cleanups, evaluators = [
     { kind: "benchmark", spec: { agent: "agent", tasks: ["task.json"], ...benchmark } },
   ];
   return project({
-    "bench.yaml": spec.map((document) => JSON.stringify(document)).join("\n---\n"),
+    "bench.yaml": specText(spec),
     "task.json": { question: "Make it.", evaluators, cleanups: cleanups.map((cleanup) => ({ server, ...cleanup })) },
   });
 }

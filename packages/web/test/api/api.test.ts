@@ -4,8 +4,10 @@ import { afterAll, beforeAll, describe, expect, it } from "vitest";
 
 import { project } from "#test/command.js";
 import { startPostgres } from "#test/services.js";
+import { task } from "#test/spec.js";
+import { collect } from "#test/waiting.js";
 
-import { all, clientOf, gatedModel, refused, serve, sourceOf, specOf, task } from "./serve.js";
+import { clientOf, gatedModel, refused, serve, sourceOf, specOf } from "./serve.js";
 
 let postgres;
 beforeAll(async () => void (postgres = await startPostgres()));
@@ -157,7 +159,7 @@ describe.each(["sqlite", "postgres"])("on %s", (engine) => {
       canCancel: false,
       canResume: false,
     });
-    const rest = all(await admin.followRun({ run: "last", headers: { "last-event-id": seen.at(-1).id } }));
+    const rest = collect(await admin.followRun({ run: "last", headers: { "last-event-id": seen.at(-1).id } }));
     await runtime.close();
     const { runId: run } = await running;
     expect((await rest).findLast(({ type }) => type === "progress").run.status).toBe("interrupted");

@@ -6,8 +6,9 @@ import { routes } from "@alidade/web/contract";
 import { expect, it } from "vitest";
 
 import { project } from "#test/command.js";
+import { collect } from "#test/waiting.js";
 
-import { all, clientOf, refused, serve, sourceOf, specOf } from "./serve.js";
+import { clientOf, refused, serve, sourceOf, specOf } from "./serve.js";
 
 /** Unlike `fetch`, this sends any `Host` and path as given. */
 function send(url, path, { body, ...options } = {}) {
@@ -125,7 +126,7 @@ it("limits a member's runs and streams, and ends a stream with its token", async
   leaving.abort();
   let events;
   await expect.poll(async () => (events = await ada.followRun({ run })), { timeout: 60_000 }).toBeDefined();
-  const reading = all(events);
+  const reading = collect(events);
   await admin.revokeToken({ token: (await ada.listTokens()).items[0].id });
   expect((await reading)[0].type).toBe("progress");
   expect((await admin.getRun({ run })).status).toBe("running");

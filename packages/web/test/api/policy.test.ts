@@ -8,8 +8,10 @@ import { describe, expect, it } from "vitest";
 import { repositoryPath } from "#test/command.js";
 import { fakeOpenAi } from "#test/fake-openai.js";
 import { FAKE_KEY } from "#test/fake-provider.js";
+import { task } from "#test/spec.js";
+import { collect } from "#test/waiting.js";
 
-import { all, refused, serve, sourceOf, specOf, task } from "./serve.js";
+import { refused, serve, sourceOf, specOf } from "./serve.js";
 
 const PRIVATE = "the-operator's-own-words";
 const MARK = ["node", "-e", "require('fs').writeFileSync('marked', '')"];
@@ -178,7 +180,7 @@ it("runs no refused op on a task's examples, and stops what an agent chooses as 
   );
   expect(diagnostics[0].message).toContain("op `counted` is not allowed");
   const { id } = await member.openChat(source("kind: agent\nspec: {name: a, type: chooser}"));
-  expect((await all(await member.ask({ chat: id, question: "?" }))).at(-1).error.code).toBe("not-allowed");
+  expect((await collect(await member.ask({ chat: id, question: "?" }))).at(-1).error.code).toBe("not-allowed");
   expect([calls, fake.requests.length]).toEqual([0, 0]);
   await fake.close();
 });
@@ -219,7 +221,7 @@ it("lets a member use all that a policy file allows, and shows no key", async ()
     await member.getTrace({ run }),
     await member.getProvenance({ run }),
     await member.check(source(parts)),
-    await all(await member.ask({ chat, question: "?" })),
+    await collect(await member.ask({ chat, question: "?" })),
   ];
   expect(JSON.stringify(replies)).toContain("[secret:OPENAI_API_KEY]");
   expect(JSON.stringify(replies)).not.toMatch(new RegExp(`${FAKE_KEY}|literal-server-token`));

@@ -6,6 +6,8 @@ import { expect, onTestFinished } from "vitest";
 import { project } from "#test/command.js";
 import { FAKE_KEY } from "#test/fake-provider.js";
 import { fakeOpenAi } from "#test/fake-openai.js";
+import { specText, task } from "#test/spec.js";
+import { collect } from "#test/waiting.js";
 
 /** Yields each event's data, with its SSE id as `id`. */
 export async function* eventsOf(response) {
@@ -18,12 +20,6 @@ export async function* eventsOf(response) {
       if (data) yield { ...JSON.parse(data), id: /^id: (.*)$/m.exec(block)?.[1] };
     }
   }
-}
-
-export async function all(events) {
-  const found = [];
-  for await (const event of events) found.push(event);
-  return found;
 }
 
 /**
@@ -57,7 +53,7 @@ export function clientOf(url, token) {
   );
   client.token = token;
   client.ended = async ({ id }) => {
-    await all(await client.followRun({ run: id, types: "run.end" }));
+    await collect(await client.followRun({ run: id, types: "run.end" }));
     return client.getRun({ run: id });
   };
   return client;
@@ -87,8 +83,6 @@ export async function serve({ files, cwd = project(files), ...options } = {}) {
   return { ...server, cwd, admin, signUp, faults };
 }
 
-export const task = (question, value, more) => ({ question, evaluators: [{ func: "raw", op: "=", value }], ...more });
-
 /** By default its model answers "yes" to everything. */
 export function specOf({
   llm,
@@ -99,14 +93,12 @@ export function specOf({
   turns = [{ text: "yes" }],
   rules = [{ turns }],
 } = {}) {
-  return [
+  return specText([
     { kind: "llm", spec: { name: "model", type: "scripted", config: { rules }, ...llm } },
     { kind: "agent", spec: { name: "solver", type: "function-call", config: { llm: "model", ...agent } } },
     { kind: "benchmark", spec: { name: "bench", agent: "solver", tasks, ...benchmark } },
     ...more,
-  ]
-    .map((document) => JSON.stringify(document))
-    .join("\n---\n");
+  ]);
 }
 
 export const sourceOf = (text, more) => ({ spec: "bench.yaml", files: { "bench.yaml": text }, ...more });
@@ -129,3 +121,5 @@ export async function gatedModel() {
     open: () => (isOpen = true),
   };
 }
+
+export { collect as all, task };

@@ -3,9 +3,8 @@ import { once } from "node:events";
 import { alidade, project } from "#test/command.js";
 import { fakeOpenAi } from "#test/fake-openai.js";
 import { startRedis } from "#test/services.js";
+import { jsonLines, specText } from "#test/spec.js";
 import { onTestFinished } from "vitest";
-
-export const numbered = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 export const echoTask = (index, more) => ({
   question: `Say word-${index}.`,
@@ -45,8 +44,8 @@ export async function startFleet({
     ...documents,
   ];
   const contents = {
-    "bench.yaml": spec.map((document) => JSON.stringify(document)).join("\n---\n"),
-    "tasks.jsonl": tasks.map((task) => JSON.stringify(task)).join("\n"),
+    "bench.yaml": specText(spec),
+    "tasks.jsonl": jsonLines(tasks),
     ...files,
   };
   const cwd = project(contents);

@@ -5,12 +5,12 @@ import { setTimeout as delay } from "node:timers/promises";
 import { openStore } from "@alidade/core";
 import { alidade, project, repositoryPath } from "#test/command.js";
 import { freePort, startPostgres } from "#test/services.js";
+import { numbered } from "#test/spec.js";
+import { until } from "#test/waiting.js";
 import { Redis } from "ioredis";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 
-import { echoing, echoTask, numbered, startFleet } from "./fleet.js";
-
-const until = (condition) => vi.waitUntil(condition, { timeout: 200_000, interval: 10 });
+import { echoing, echoTask, startFleet } from "./fleet.js";
 
 async function eventsOf(location, runId, types) {
   const store = await openStore(location);

@@ -1,13 +1,13 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
+
+import { listen } from "./loopback.js";
 
 /**
  * A server on a free loopback port. `handle({ method, path, query, headers, body })` returns a `Response`, any other
  * value to send as JSON, or nothing for 404. `body` is parsed when it is JSON. Set `outage` to a status to fail all.
  */
 export async function serve(handle) {
-  const server = createServer(async (incoming, outgoing) => {
+  const { url, close } = await listen(async (incoming, outgoing) => {
     const { pathname, searchParams } = new URL(incoming.url, standIn.url);
     const { method, headers } = incoming;
     const content = await text(incoming);
@@ -29,15 +29,6 @@ export async function serve(handle) {
     if (reply === undefined) return Response.json({ message: "Not Found" }, { status: 404 });
     return reply instanceof Response ? reply : Response.json(reply);
   }
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const standIn = {
-    url: `http://127.0.0.1:${server.address().port}`,
-    requests: [],
-    outage: undefined,
-    async close() {
-      server.close().closeAllConnections();
-      await once(server, "close");
-    },
-  };
+  const standIn = { url, requests: [], outage: undefined, close };
   return standIn;
 }

@@ -1,4 +1,4 @@
-import { serve } from "../support/loopback.js";
+import { serve } from "./stand-in.js";
 
 const HOUR_MS = 3_600_000;
 const OFFSET_MS = -5 * HOUR_MS;
@@ -18,7 +18,7 @@ function periodsFrom(now, conditions, latitude) {
     const present = isDaytime ? "Today" : hour < 6 ? "Overnight" : "Tonight";
     const name = index === 0 || (index === 1 && hour === 18) ? present : weekday;
     const end = start + (12 - ((hour + 6) % 12)) * HOUR_MS;
-    const { temperature = 60, rain = false } = conditions({ latitude, day, isDaytime });
+    const { temperature = 60, rain = false, text } = conditions({ latitude, day, isDaytime });
     const shortForecast = rain ? "Chance Rain Showers" : "Mostly Clear";
     const times = { startTime: written(start), endTime: written(end) };
     start = end;
@@ -32,14 +32,14 @@ function periodsFrom(now, conditions, latitude) {
       windSpeed: "5 mph",
       windDirection: "SW",
       shortForecast,
-      detailedForecast: `${shortForecast}, with a temperature near ${temperature}.`,
+      detailedForecast: text ?? `${shortForecast}, with a temperature near ${temperature}.`,
     };
   });
 }
 
 /**
  * The US National Weather Service, five hours behind UTC. `conditions({ latitude, day, isDaytime })` gives
- * `{ temperature, rain }`, where `day` is 0 for today.
+ * `{ temperature, rain, text }`, where `day` is 0 for today.
  */
 export async function startWeather({ now, conditions = () => ({}) } = {}) {
   const standIn = await serve(({ path }) => {
