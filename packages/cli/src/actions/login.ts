@@ -29,7 +29,10 @@ function chooseServer({ file, servers, registry }: LoadedProgram, wanted: string
   const remote = [...servers.values()].filter(({ source }) => "url" in source).map(({ name }) => name);
   const name = wanted ?? (remote.length === 1 ? remote[0] : undefined);
   const choices = remote.length > 0 ? `Its remote servers are: ${remote.join(", ")}.` : "It declares no remote server.";
-  if (name === undefined) throw invalidInput("usage", `Name the server of ${file} to sign in to. ${choices}`);
+  if (name === undefined) {
+    const several = `Name the server of ${file} to sign in to. ${choices}`;
+    throw invalidInput("usage", remote.length > 0 ? several : `${file} declares no remote server to sign in to.`);
+  }
 
   if (!servers.has(name) && !registry.find("servers", name)) {
     throw invalidInput("unknown-server", `${file} has no server \`${name}\`. ${choices}`);

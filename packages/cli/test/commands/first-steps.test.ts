@@ -14,6 +14,11 @@ it("`check` takes this folder, and `show`, `report` and `rescore` the last run",
   expect((await alidade(["rescore", "--json"], { cwd })).json().summary.passed).toBe(1);
 });
 
+it("`ask` takes a question without quotes", async () => {
+  const cwd = project({ "spec.yaml": spec([says("Lima", "capital of Peru")]) });
+  expect((await alidade(["ask", "spec.yaml", "capital", "of", "Peru"], { cwd })).stdout).toBe("Lima\n");
+});
+
 it("a suggested command names the program as the shell finds it", () => {
   const cwd = halfRightProject();
   const folder = repositoryPath("node_modules/.bin");
