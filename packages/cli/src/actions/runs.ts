@@ -1,4 +1,4 @@
-import type { RunRecord, Store } from "@alidade/core";
+import { type RunRecord, type Store, withTrueStatus } from "@alidade/core";
 import { counted, formatCost, formatPercent, formatTime } from "@alidade/core/reports";
 
 import type { DeleteRunsFlags, ListRunsFlags } from "../commands/runs.js";
@@ -14,9 +14,7 @@ const PAGE_SIZE = 200;
 export async function listRuns(flags: ListRunsFlags): Promise<void> {
   const { items, total } = await withStore(flags, async (store) => {
     const page = await store.runs({ limit: flags.limit });
-    for (const run of page.items)
-      if (run.status === "running" && !(await store.isClaimed(run.id))) run.status = "interrupted";
-    return page;
+    return { ...page, items: await Promise.all(page.items.map((run) => withTrueStatus(store, run))) };
   });
   if (flags.json) return printJson({ runs: items, total });
   if (total === 0) return note("This store has no runs. Start one with `alidade run`, or name another with --store.");

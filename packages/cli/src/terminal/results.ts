@@ -51,7 +51,7 @@ export function describeEnding(result: RunResult, { mode }: RunHeader, screen: S
   const progress = `${summary.passed + summary.failed} of ${counted(planned, "trial")} graded`;
   const account = {
     finished: "",
-    running: `The run is still going, or its process was killed: ${progress}.`,
+    running: `The run is still going: ${progress}.`,
     interrupted: `The run was interrupted with ${progress}.`,
     stopped: `The run stopped with ${progress}. ${printable(error?.message ?? "")}`.trim(),
   }[status];

@@ -1,4 +1,5 @@
 import type { RunHeader, TrialResult } from "../journal/results.js";
+import { withTrueStatus } from "../store/liveness.js";
 import type { Store } from "../store/store.js";
 import type { RunResult } from "./options.js";
 import { collect } from "./recovery.js";
@@ -16,7 +17,7 @@ function resultOf(
 }
 
 export async function storedResult(store: Store, reference: string): Promise<RunResult> {
-  const { id, status, error, header } = await store.run(reference);
+  const { id, status, error, header } = await withTrueStatus(store, await store.run(reference));
   return resultOf({ runId: id, status, error }, header, await collect(store.trials(id)));
 }
 

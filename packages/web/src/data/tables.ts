@@ -39,7 +39,7 @@ export interface Tables {
     created_at: number;
     created_by: string;
   };
-  alidade_served_runs: { run: string; snapshot: string | null; alive_at: number };
+  alidade_served_runs: { run: string; snapshot: string };
 }
 
 export type Database = Kysely<Tables>;
@@ -103,7 +103,6 @@ async function createTables(database: Kysely<unknown>): Promise<void> {
     schema
       .createTable("alidade_served_runs")
       .addColumn("run", "text", (column) => partOf("alidade_runs.id")(key(column)))
-      .addColumn("alive_at", TIME)
       .addColumn("snapshot", "text"),
   ];
   for (const table of tables) await table.execute();

@@ -1,4 +1,4 @@
-import { isAlidadeError, type RunRecord } from "@alidade/core";
+import { isAlidadeError, type RunRecord, withTrueStatus } from "@alidade/core";
 
 import type { Backend } from "../backend.js";
 import type { Snapshot } from "../compiler.js";
@@ -22,13 +22,14 @@ export async function openRun(
 ): Promise<VisibleRun> {
   const isAdmin = user.role === "admin";
   const missing = (): never => notFound(`run \`${reference}\``);
-  const record = await store.run(reference).catch((error: unknown) => {
+  const stored = await store.run(reference).catch((error: unknown) => {
     // Naming the runs that a prefix matches would show those of other projects.
     const isHidden =
       isAlidadeError(error) && (error.code === "unknown-run" || (error.code === "ambiguous-run" && !isAdmin));
     if (isHidden) return missing();
     throw error;
   });
+  const record = await withTrueStatus(store, stored);
   if (isAdmin) return { record, role: "owner" };
   const { project } = record.header;
   const [{ role } = missing()] =
@@ -37,14 +38,14 @@ export async function openRun(
   return { record, role };
 }
 
-export async function describeRun({ runs }: Backend, { record, role }: VisibleRun): Promise<Run> {
+export function describeRun({ runs }: Backend, { record, role }: VisibleRun): Run {
   const { id, status, header, counts } = record;
   const mayAct = reaches(role, "member");
   const hasWorkLeft = status !== "finished" || counts.errored > 0;
   return {
     ...record,
     canCancel: mayAct && status === "running" && runs.has(id),
-    canResume: mayAct && header.mode === "live" && hasWorkLeft && !(await runs.isBusy(record)),
+    canResume: mayAct && header.mode === "live" && hasWorkLeft && status !== "running",
   };
 }
 

@@ -61,8 +61,7 @@ export const runControlHandlers: Handlers<"startRun" | "resumeRun" | "cancelRun"
   },
   async deleteRun({ caller, parameters }, backend) {
     const { record } = await openRun(backend, caller, parameters.run, "owner");
-    if (await backend.runs.isBusy(record))
-      conflict("still-running", `Run ${record.id} is still running. Cancel it first.`);
+    if (record.status === "running") conflict("still-running", `Run ${record.id} is still running. Cancel it first.`);
     await backend.store.deleteRun(record.id);
   },
 };

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { compareRuns, type EventFilter, type StoredEvent, triesOf } from "@alidade/core";
+import { compareRuns, type EventFilter, type StoredEvent, triesOf, withTrueStatus } from "@alidade/core";
 import { REPORT_MEDIA_TYPES, transcriptOf, writeReport } from "@alidade/core/reports";
 
 import type { Backend } from "../backend.js";
@@ -37,7 +37,7 @@ async function* follow(
   let { after } = filter;
   let shown: string | undefined;
   for (;;) {
-    const run = await describeRun(backend, await openRun(backend, user, id, "viewer"));
+    const run = describeRun(backend, await openRun(backend, user, id, "viewer"));
     const state = `${run.cursor} ${run.canCancel} ${run.canResume}`;
     if (state !== shown) yield { type: "progress", run };
     shown = state;
@@ -70,8 +70,11 @@ export const runReadingHandlers: Handlers<Exclude<keyof typeof runRoutes, keyof 
     const isAdmin = caller.role === "admin";
     const projects = !isAdmin ? [...roles.keys()] : project === undefined ? undefined : [project];
     const { items, total } = await backend.store.runs({ ...page, projects });
-    const runs = items.map((record) =>
-      describeRun(backend, { record, role: isAdmin ? "owner" : (roles.get(record.header.project ?? "") ?? "viewer") }),
+    const runs = items.map(async (record) =>
+      describeRun(backend, {
+        record: await withTrueStatus(backend.store, record),
+        role: isAdmin ? "owner" : (roles.get(record.header.project ?? "") ?? "viewer"),
+      }),
     );
     return { items: await Promise.all(runs), total };
   },

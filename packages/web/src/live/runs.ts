@@ -1,13 +1,10 @@
-import type { LoadedProgram, RunOptions, RunRecord, Runtime } from "@alidade/core";
+import { isAlidadeError, type LoadedProgram, type RunOptions, type RunRecord, type Runtime } from "@alidade/core";
 
 import type { Snapshot } from "../compiler.js";
 import type { User } from "../contract/index.js";
-import { HEARTBEAT_MS, type ServedRuns } from "../data/served-runs.js";
+import type { ServedRuns } from "../data/served-runs.js";
 import type { Limits } from "../limits.js";
 import { conflict, Refusal } from "../refusals.js";
-
-/** A command that was killed leaves its run `running`. One that is alive writes within a model's longest wait. */
-const QUIET_MS = 15 * 60_000;
 
 export interface Work {
   /** Closed when the run has ended, or could not begin. */
@@ -37,13 +34,6 @@ export class LiveRuns {
     return this.#find(id) !== undefined;
   }
 
-  /** Whether this or any other process seems to be running it. */
-  async isBusy({ id, status, updatedAt }: RunRecord): Promise<boolean> {
-    if (status !== "running") return false;
-    const state = await this.served.stateOf(id);
-    return this.has(id) || (state === undefined ? updatedAt > Date.now() - QUIET_MS : state === "alive");
-  }
-
   /** Gives the run's id as soon as it is in the store. Input that is refused before that throws. */
   start(user: User, snapshot: Snapshot, work: Work): Promise<string> {
     return this.#launch(user, work, (id) => this.served.add(id, snapshot));
@@ -52,14 +42,12 @@ export class LiveRuns {
   async resume(user: User, run: RunRecord, prepare: () => Promise<Work>): Promise<void> {
     // Its last event is stored before its servers have closed.
     if (run.status !== "running") await this.#find(run.id)?.ended;
-    if ((await this.isBusy(run)) || !(await this.served.claim(run.id)))
-      conflict("still-running", `Run ${run.id} is still running.`);
-    try {
-      await this.#launch(user, await prepare());
-    } catch (error) {
-      await this.served.release(run.id);
+    const refuse = (): never => conflict("still-running", `Run ${run.id} is still running.`);
+    if (run.status === "running") refuse();
+    await this.#launch(user, await prepare()).catch((error: unknown) => {
+      if (isAlidadeError(error) && error.code === "run-in-progress") refuse();
       throw error;
-    }
+    });
   }
 
   /** Waits for its cleanups. */
@@ -95,10 +83,6 @@ export class LiveRuns {
         job.id = runId;
         registered = Promise.resolve(register?.(runId)).then(() => resolve(runId), reject);
       };
-      const heartbeat = setInterval(() => {
-        const id = job.id ?? work.options.resume;
-        if (id !== undefined) this.served.keepAlive(id).catch(this.onError);
-      }, HEARTBEAT_MS);
       job.ended = work.runtime
         .run(work.programs, { ...work.options, onEvent, signal: job.controller.signal })
         .catch((error: unknown) =>
@@ -107,10 +91,8 @@ export class LiveRuns {
             : this.onError(error),
         )
         .then(async () => {
-          clearInterval(heartbeat);
           await registered;
           await work.runtime.close();
-          if (job.id !== undefined) await this.served.release(job.id);
         })
         .catch(this.onError)
         .finally(() => this.#jobs.delete(job));

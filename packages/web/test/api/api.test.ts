@@ -118,7 +118,7 @@ describe.each(["sqlite", "postgres"])("on %s", (engine) => {
     await fake.close();
   });
 
-  it("takes up a run whose server was killed, once that has been silent for long enough", async () => {
+  it("takes up a run whose server was killed", async () => {
     const { fake, env, spec, open } = await gatedModel();
     const store = await newStore();
     const first = await serve({ store, env });
@@ -128,13 +128,12 @@ describe.each(["sqlite", "postgres"])("on %s", (engine) => {
     const opened = await openStore(store);
     const database = await opened.extend({ name: "test", migrations: [] });
     await database.updateTable("alidade_runs").set({ status: "running" }).execute();
-    const lastHeard = (at) => database.updateTable("alidade_served_runs").set({ alive_at: at }).execute();
+    const release = await opened.claim(run);
 
     const { admin } = await serve({ store, env });
-    await lastHeard(Date.now() + 600_000);
     expect((await admin.getRun({ run })).canResume).toBe(false);
-    await lastHeard(Date.now() - 31_000);
-    expect(await admin.getRun({ run })).toMatchObject({ status: "running", canResume: true });
+    await release();
+    await expect.poll(() => admin.getRun({ run })).toMatchObject({ status: "interrupted", canResume: true });
     open();
     expect((await admin.ended(await admin.resumeRun({ run }))).counts.passed).toBe(2);
     await Promise.all([opened.close(), fake.close()]);
