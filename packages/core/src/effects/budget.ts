@@ -27,6 +27,11 @@ export class LocalBudget implements Budget {
     private spent: number,
   ) {}
 
+  get callsLeft(): number {
+    if (this.#dearest === 0) return Infinity;
+    return (this.limit - this.spent) / (this.#dearest ?? Infinity);
+  }
+
   async spend<T>(waiter: Waiter, call: () => Promise<T>, costOf: (result: T) => number): Promise<T> {
     const turn = this.#gate.enter(waiter.signal, waiter.rank);
     if (turn) await waiter.waiting(turn);

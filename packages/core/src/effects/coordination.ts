@@ -12,6 +12,8 @@ export interface Waiter {
 }
 
 export interface Budget {
+  /** How many more calls as dear as the dearest so far it would pay for, where that is known in this process. */
+  readonly callsLeft?: number;
   /** Runs a call, or throws a fatal `budget-spent`. */
   spend<T>(waiter: Waiter, call: () => Promise<T>, costOf: (result: T) => number): Promise<T>;
 }

@@ -28,6 +28,12 @@ export function compileRule(rule: Permission): (tool: string, args: Record<strin
   return applies;
 }
 
+/** Whether a rule's `tool` fits none of these, so that it can never apply. */
+export function fitsNoTool(rule: Permission, tools: readonly { name: string }[]): boolean {
+  const matches = matcherOf(rule.tool);
+  return !tools.some(({ name }) => matches(name));
+}
+
 /** The strictest action among the rules that match. */
 export function actionFor(
   rules: readonly Permission[],

@@ -1,5 +1,6 @@
 import { closest, type Diagnostic, DiagnosticError, type Location } from "@alidade/dsl";
 
+import { fitsNoTool } from "../effects/permissions.js";
 import { AlidadeError, isAlidadeError, toErrorRecord } from "../errors.js";
 import type { LoadedProgram } from "../loading/loaded-program.js";
 import type { ServerHandle } from "../mcp/pool-contract.js";
@@ -34,6 +35,21 @@ export function missingTools(server: RunServer, handle: ServerHandle | undefined
     });
 }
 
+/** A misspelt rule would let through the very calls that it was written to stop. */
+function warnOfIdleRules(session: Session, { plan, permissions }: RunServer, handle: ServerHandle | undefined): void {
+  const tools = handle?.profile?.tools;
+  if (!tools) return;
+  const idle = [...permissions].filter((rule) => rule.action !== "allow" && fitsNoTool(rule, tools));
+  for (const tool of new Set(idle.map((rule) => rule.tool))) {
+    const near = closest(
+      tool,
+      tools.map(({ name }) => name),
+    );
+    const message = `The permission for \`${tool}\` fits no tool of \`${plan.name}\`, so it stops nothing.`;
+    session.notice("idle-permission", near ? `${message} Did you mean \`${near}\`?` : message);
+  }
+}
+
 /** Starts every server once. One that fails stops the session; a wrong allow-list or set-up is invalid input. */
 export async function checkServers(session: Session): Promise<void> {
   const { servers } = session;
@@ -57,6 +73,7 @@ export async function checkServers(session: Session): Promise<void> {
           `Trials that use \`${server.plan.name}\` run one at a time, because it may keep state. To run them together, set \`isolation: shared\` or \`isolation: trial\` in its \`server\` document.`,
         );
       }
+      warnOfIdleRules(session, server, handle);
       return missingTools(server, handle);
     }),
   );

@@ -6,7 +6,7 @@ import type { RecordedEvent } from "../recording/format.js";
 import { limitBehind } from "../recording/limit.js";
 import type { Recording } from "../recording/read.js";
 import type { RunOptions } from "./options.js";
-import type { PlannedTrial } from "./plan.js";
+import { identityOf, type PlannedTrial } from "./plan.js";
 import type { Live } from "./requirements.js";
 import type { Session } from "./session.js";
 import type { Memory } from "./trial.js";
@@ -22,11 +22,34 @@ export function replayNote({ agents }: Recording, { replay, live }: RunOptions):
   return `The replies of ${models} are replayed from ${replay}${live ? "; the tools are live" : ", as are the tool results"}.`;
 }
 
+/**
+ * An agent's label names its model only in a run of several, so a replay with other `--model`s looks further. A live
+ * model can use any model's tool results, and those of the first attempt.
+ */
+function findTrial(
+  { trials, agents }: Recording,
+  { identity, assignment }: PlannedTrial,
+  { live, models = [] }: RunOptions,
+): ReturnType<Recording["trials"]["get"]> {
+  const { subject } = assignment;
+  const labels = [subject.label, subject.agent];
+  if (models.length === 1) labels.push(`${subject.agent}@${models[0]}`);
+  if (live === "model")
+    labels.push(...agents.map(({ name }) => name).filter((name) => name.startsWith(`${subject.agent}@`)));
+  for (const attempt of live === "model" ? [identity.attempt, 1] : [identity.attempt]) {
+    for (const label of labels) {
+      const found = trials.get(identityOf({ ...assignment, subject: { ...subject, label } }, attempt).id);
+      if (found) return found;
+    }
+  }
+  return undefined;
+}
+
 /** Gives each trial its part of a recording, moved to this machine's folders and secrets. */
 export function replayFrom(
   recording: Recording,
   session: Session,
-  live: RunOptions["live"],
+  { live, models }: RunOptions,
 ): (trial: PlannedTrial) => Memory {
   const redactor = (session.effects.keyRedactor = session.effects.redactor.only(recording.secrets));
   const toolsets = new Map<string, EventOf<"toolset">["tools"]>();
@@ -34,7 +57,7 @@ export function replayFrom(
     const places = { project: assignment.suite.program.directory, trial: session.directoryOf(identity.id) };
     const parse = <T>(line: string): T =>
       redactor.restore(mapStrings(JSON.parse(line) as T, (text) => restorePlaces(text, places)));
-    const recorded = recording.trials.get(identity.id);
+    const recorded = findTrial(recording, { identity, assignment }, { live, models });
     const events = recorded?.lines.map((line) => ({ ...parse<RecordedEvent>(line), ms: 0 })) ?? [];
     // Under a higher limit the trial would have gone on, and nobody knows how.
     const limit = recorded && limitBehind(recorded.stop, assignment.suite);

@@ -138,7 +138,7 @@ async function work(
     return progress;
   }
   await finishCleanups(session, plan, progress);
-  const recorded = from.recording && replayFrom(from.recording, session, options.live);
+  const recorded = from.recording && replayFrom(from.recording, session, options);
   const toolsets = storedToolsets(session);
   const runOne = async (trial: PlannedTrial): Promise<void> => {
     const { id } = trial.identity;

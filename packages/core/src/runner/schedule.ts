@@ -3,6 +3,8 @@ import type { Session } from "./session.js";
 export const DEFAULT_CONCURRENCY = 256;
 /** When no model sets the pace. */
 const UNPACED_CONCURRENCY = 64;
+/** What a trial is taken to need of a cost limit, which should buy verdicts and not a start on every trial. */
+const CALLS_PER_TRIAL = 10;
 
 /**
  * Works through `items`, as many at once as the models can keep busy and never more than `ceiling`. A failure stops
@@ -18,8 +20,10 @@ export function schedule<Item>(
   const iterator = items[Symbol.iterator]();
   let running = 0;
   let isExhausted = false;
+  const affordable = (): number =>
+    Math.max(1, Math.floor((session.effects.budget?.callsLeft ?? Infinity) / CALLS_PER_TRIAL));
   // Trials also spend time in tools and checks, so twice as many run as the models take calls.
-  const capacity = (): number => Math.min(ceiling, isPaced ? 2 * models.width : UNPACED_CONCURRENCY);
+  const capacity = (): number => Math.min(ceiling, affordable(), isPaced ? 2 * models.width : UNPACED_CONCURRENCY);
   return new Promise((resolve) => {
     const fill = (): void => {
       while (!isExhausted && !signal.aborted && running < capacity()) {

@@ -22,6 +22,7 @@ export interface RunServer {
   allowListed: Set<string>;
   /** The tools that workflows' steps call, and where. */
   stepTools: Map<string, Location | undefined>;
+  permissions: Set<ServerUse["permissions"][number]>;
   /** How many trials' demands name it. */
   demands: number;
   started?: Promise<ServerHandle | undefined>;
@@ -61,6 +62,7 @@ export class RunServers {
       use.tools?.forEach((tool) => server.allowListed.add(tool));
       plan.exposedTools =
         use.tools && (server.demands === 0 || plan.exposedTools) ? [...server.allowListed] : undefined;
+      use.permissions.forEach((rule) => server.permissions.add(rule));
       server.isOptional &&= use.optional;
       server.demands++;
     }
@@ -139,6 +141,7 @@ export class RunServers {
       isOptional: true,
       allowListed: new Set(),
       stepTools: new Map(),
+      permissions: new Set(),
       demands: 0,
     };
     this.#bySpec.set(program.servers, servers.set(name, server));

@@ -123,5 +123,10 @@ export async function compareRuns(
 ): Promise<Comparison> {
   const [runA, runB] = [await store.run(a), await store.run(b)];
   const sides = [await sideOf(store, runA, options.agentA), await sideOf(store, runB, options.agentB)] as const;
-  return { a: runA.id, b: runB.id, ...(await compareTrials(...sides)) };
+  const comparison = await compareTrials(...sides);
+  const { agentA, agentB } = options;
+  // Within one run the provenance is the same, and the agents are all that differs.
+  if (agentA && agentB && agentA !== agentB)
+    comparison.differences.unshift(`The agent changed from ${agentA} to ${agentB}.`);
+  return { a: runA.id, b: runB.id, ...comparison };
 }

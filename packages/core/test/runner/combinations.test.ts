@@ -147,6 +147,17 @@ describe("replay", () => {
     expect(outcomes(await run({ replay: "r.jsonl" }))).toEqual(recorded);
   });
 
+  test("finds its trials under other `models`", async () => {
+    const { run } = setUp({ tasks: [task("q", "a")], tools: [tool("read", () => "a")], script: relay("read") });
+    await run({ record: "two.jsonl", models: ["fake/x", "fake/y"] });
+    await run({ record: "one.jsonl" });
+    expect(statuses(await run({ replay: "two.jsonl", models: ["fake/y"] }))).toEqual(["passed"]);
+    for (const replay of ["one.jsonl", "two.jsonl"]) {
+      const { summary } = await run({ replay, live: "model", models: ["fake/v", "fake/w"], repeat: 2 });
+      expect(summary).toMatchObject({ trials: 4, passed: 4 });
+    }
+  });
+
   test("that misses leaves the recording that it would replace", async () => {
     let text = "before";
     const { run, cwd } = setUp({
@@ -174,4 +185,28 @@ test("a cost limit holds when a cheap agent has a dear judge", async () => {
   });
   await run({ maxCost: 2 });
   expect((await (await runtime.store()).run("last")).spent).toBe(2);
+});
+
+test("a cost limit buys verdicts, not a start on every trial", async () => {
+  const { run } = setUp({
+    llm: { price: { input: 1, output: 0 } },
+    tasks: numbered(60, (index) => task(`q${index}`, "a")),
+    tools: [tool("write", () => delay(10, "done"), false)],
+    script: (_, { turn }) => ({ ...(turn < 2 ? { call: "write" } : { text: "a" }), usage: { input: 1_000_000 } }),
+  });
+  expect((await run({ maxCost: 30 })).summary.passed).toBeGreaterThanOrEqual(9);
+});
+
+test("a permission that fits no tool is pointed out", async () => {
+  const permissions = ["wipe_al", "wipe_.*"].map((name) => ({ tool: name, action: "reject" }));
+  const { run, events } = setUp({
+    agent: { servers: [{ name: "kit", permissions }] },
+    tasks: [task("q", "a")],
+    tools: [tool("wipe_all", () => "")],
+    script: () => "a",
+  });
+  await run();
+  expect(events.filter(({ code }) => code === "idle-permission").map(({ message }) => message)).toEqual([
+    expect.stringMatching(/`wipe_al` fits no tool.*`wipe_all`/),
+  ]);
 });
