@@ -42,6 +42,28 @@ test("a run asks for a sign-in, then uses and refreshes what `login` stored", as
   expect(state.grants).toEqual(["authorization_code", "refresh_token"]);
 });
 
+test("an https address is tunnelled, and a proxy that refuses its password stops the run at once", async () => {
+  const tunnels = [];
+  const proxy = createServer().on("connect", ({ url, headers }, socket) => {
+    tunnels.push(`${url} ${headers["proxy-authorization"]}`);
+    socket.on("error", () => {}).end("HTTP/1.1 407 Proxy Authentication Required\r\n\r\n");
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void proxy.close());
+  const env = { HTTPS_PROXY: `http://me:stale@127.0.0.1:${proxy.address().port}` };
+  const run = await (await benchmark({ script, env, llm: { base_url: "https://model.invalid" } })).run();
+  expect(run.error.code).toBe("bad-proxy");
+  expect(tunnels).toEqual([`model.invalid:443 Basic ${btoa("me:stale")}`]);
+});
+
+test("a header that cannot be sent is named, for a model and for a server", async () => {
+  const headers = { "x-team": "研究" };
+  const box = { url: (await serveCounter()).launch.url, headers };
+  for (const settings of [{ llm: { headers } }, { servers: { box } }]) {
+    expect((await (await benchmark({ script, ...settings })).run()).stderr).toContain("The value of x-team");
+  }
+});
+
 test("models and servers are reached through the proxy, with the query of their address", async () => {
   const seen = [];
   const proxy = createServer((request, response) => {

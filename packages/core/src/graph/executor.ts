@@ -1,6 +1,5 @@
 import { setImmediate as letTimersRun } from "node:timers/promises";
 
-import { clip } from "../agent/text-size.js";
 import { stringifyJson, type Value } from "@alidade/dsl";
 import {
   cyclesOf,
@@ -13,6 +12,7 @@ import {
   type SwitchNode,
 } from "@alidade/dsl/graph";
 
+import { clip } from "../agent/text-size.js";
 import { AlidadeError } from "../errors.js";
 import { runAgentNode, runLlmNode, runToolNode } from "./effect-nodes.js";
 import { type Frame, halt, type Result } from "./frame.js";

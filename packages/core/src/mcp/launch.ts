@@ -4,6 +4,7 @@ import { expandVariables, type Launch } from "@alidade/dsl/spec";
 
 import type { Variables } from "../environment.js";
 import { AlidadeError } from "../errors.js";
+import { headerProblem } from "../model/fetch/header-problem.js";
 import { digest } from "./digest.js";
 import type { ServerPlan, TrialPlace } from "./pool-contract.js";
 import { baseEnvironment } from "./stdio/child-environment.js";
@@ -49,6 +50,8 @@ export function targetOf(plan: ServerPlan, place: Place): Target {
   if ("url" in target && !(URL.canParse(target.url) && /^https?:/i.test(target.url))) {
     throw invalidServer(plan.name, `needs a URL that starts with http:// or https://, not "${target.url}".`);
   }
+  const problem = "url" in target && headerProblem(target.headers);
+  if (problem) throw invalidServer(plan.name, `has unusable \`headers\`. ${problem}`);
   return target;
 }
 

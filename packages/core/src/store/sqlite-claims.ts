@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { accessSync, constants, existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 
 import Libsql from "libsql";
@@ -28,9 +28,12 @@ export function fileClaims(path: string): Claims {
   return {
     claim(runId) {
       mkdirSync(dirname(path), { recursive: true });
+      // For a folder that cannot be written, libsql gives only an error number.
+      accessSync(dirname(path), constants.W_OK);
       const lock = openWith(fileOf(runId), "pragma journal_mode = off; begin exclusive");
       const release = (): Promise<void> => {
-        lock?.exec("commit");
+        // A commit would write the file's first page, which a full disk refuses.
+        lock?.exec("rollback");
         lock?.close();
         rmSync(fileOf(runId), { force: true });
         return Promise.resolve();

@@ -1,4 +1,4 @@
-import { AlidadeError, isLoopback, type Variables } from "@alidade/core";
+import { AlidadeError, headerProblem, isLoopback, type Variables } from "@alidade/core";
 import type { Needs } from "@alidade/dsl/spec";
 
 import type { HttpConfig } from "./config.js";
@@ -24,7 +24,7 @@ export interface Endpoint {
   keySource: string | undefined;
 }
 
-type Address = Pick<HttpConfig, "base_url" | "api_key">;
+type Address = Pick<HttpConfig, "base_url" | "api_key" | "headers">;
 
 function firstSet(names: readonly string[], env: Variables): { name: string; value: string } | undefined {
   return names.map((name) => ({ name, value: env[name]?.trim() ?? "" })).find(({ value }) => value);
@@ -79,6 +79,8 @@ export function resolveEndpoint(service: Service, config: Address, env: Variable
   if (key && /[^ -~]/.test(key.value)) {
     throw unusable("bad-key", `${key.name} holds a line break or a character that no key has. Copy the key again.`);
   }
+  const problem = headerProblem(config.headers);
+  if (problem) throw unusable("bad-setting", `The llm has unusable \`headers\`. ${problem}`);
   return {
     service,
     url: url.origin + url.pathname.replace(/\/+$/, ""),

@@ -1,4 +1,4 @@
-import { AlidadeError, messageOf } from "@alidade/core";
+import { AlidadeError, messageOf, untilAborted } from "@alidade/core";
 import { Redis } from "ioredis";
 
 export const QUEUE_NAME = "trials";
@@ -21,14 +21,24 @@ export interface QueueOptions {
   onNotice?: ((message: string) => void) | undefined;
 }
 
+function hostOf(url: string): string {
+  const refuse = (rule: string): AlidadeError => new AlidadeError("invalid-option", rule, { invalidInput: true });
+  if (!/^rediss?:\/\/./.test(url) || !URL.canParse(url)) throw refuse("The queue must be a redis:// or rediss:// URL.");
+  const { host, pathname } = new URL(url);
+  if (!/^\/?\d*$/.test(pathname)) throw refuse("The path of the queue's URL must be a database number.");
+  try {
+    decodeURIComponent(url);
+  } catch {
+    throw refuse("Write a `%` in the queue's URL as `%25`.");
+  }
+  return host;
+}
+
 /** Fails at once when Redis is not there. Later, commands wait for it to come back. */
 export async function connect({ url, onNotice }: QueueOptions): Promise<Redis> {
-  if (!/^rediss?:\/\/./.test(url) || !URL.canParse(url)) {
-    throw new AlidadeError("invalid-option", "The queue must be a redis:// or rediss:// URL.", { invalidInput: true });
-  }
-  const { host } = new URL(url);
+  const host = hostOf(url);
   let state: "starting" | "up" | "down" = "starting";
-  let reason: unknown;
+  let reason: Error | undefined;
   const redis = new Redis(url, {
     lazyConnect: true,
     connectTimeout: CONNECT_LIMIT_MS,
@@ -37,8 +47,13 @@ export async function connect({ url, onNotice }: QueueOptions): Promise<Redis> {
   });
   redis.on("error", (error) => (reason = error));
   try {
-    await redis.connect();
+    // `connectTimeout` covers only the socket. The write finds a replica, or a Redis that is full.
+    const ready = redis.connect().then(() => redis.set(`${PREFIX}:probe`, 1, "EX", 1));
+    await untilAborted(ready, AbortSignal.timeout(CONNECT_LIMIT_MS));
+    // When its database number is refused, ioredis reports that and goes on in database 0.
+    if (reason) throw reason;
   } catch (cause) {
+    redis.disconnect();
     const message = `Redis at ${host} cannot be used: ${messageOf(reason ?? cause) || "the connection was refused."}`;
     throw new AlidadeError("queue-unreachable", message, { invalidInput: true });
   }

@@ -4,7 +4,7 @@ import { setTimeout as delay } from "node:timers/promises";
 
 import { openStore } from "@alidade/core";
 import { alidade, project, repositoryPath } from "#test/command.js";
-import { freePort, startPostgres } from "#test/services.js";
+import { freePort, startPostgres, startRedis } from "#test/services.js";
 import { numbered } from "#test/spec.js";
 import { until } from "#test/waiting.js";
 import { Redis } from "ioredis";
@@ -203,6 +203,20 @@ describe("a run on workers", () => {
     isHanging = false;
     expect((await fleet.run("--resume", "last")).json().summary.passed).toBe(6);
     expect(fleet.model.requests).toHaveLength(16);
+  });
+
+  it("refuses a Redis that it could not use as named", async () => {
+    const redis = await startRedis();
+    onTestFinished(redis.stop);
+    const refusal = async (url) => {
+      const { status, stderr } = await alidade(["worker", "--queue", url], { cwd: project() });
+      return `${status} ${stderr}`;
+    };
+    expect(await refusal(`${redis.url}/99`)).toMatch(/^2 .*DB index is out of range/);
+    expect(await refusal(`${redis.url}/jobs`)).toMatch(/^2 .*database number/);
+    expect(await refusal(redis.url.replace("//", "//:100%@"))).toMatch(/^2 .*%25/);
+    await withRedis(redis.url).config("SET", "maxmemory", "1");
+    expect(await refusal(redis.url)).toMatch(/^2 .*cannot be used: OOM/);
   });
 
   it("names a Redis that is not there, without its password, before anything is stored", async () => {

@@ -58,7 +58,11 @@ export class HttpClient {
 function remoteDispatcher(env: Variables): Undici.Dispatcher {
   // Empty strings keep undici from falling back on process.env.
   const read = (name: string): string => env[name.toLowerCase()] || env[name] || "";
-  const proxy = (name: string): string => read(name).replace(/^(?!\w+:\/\/)(?=.)/, "http://");
+  const proxy = (name: string): string => {
+    const url = read(name).replace(/^(?!\w+:\/\/)(?=.)/, "http://");
+    if (url && !URL.canParse(url)) throw new Error(`the proxy in ${name} is not a URL`);
+    return url;
+  };
   const proxies = { httpProxy: proxy("HTTP_PROXY"), httpsProxy: proxy("HTTPS_PROXY"), noProxy: read("NO_PROXY") };
   if (!proxies.httpProxy && !proxies.httpsProxy) return new Agent(CONNECTION_OPTIONS);
   const { EnvHttpProxyAgent } = load("undici") as typeof Undici;

@@ -149,8 +149,13 @@ function retryDelay(headers: Headers | undefined, text: string): number | undefi
 function connectionFailure(cause: unknown, host: string): AlidadeError {
   let root = cause;
   while (root instanceof Error && root.cause) root = root.cause;
-  const code = String((root as { code?: unknown } | null)?.code);
-  const reason = `The request to ${host} failed: ${messageOf(root) || code}.`;
+  // OpenSSL's own message is mostly addresses and source lines; its `reason` is the readable part.
+  const { code = "", reason: brief } = (root ?? {}) as { code?: string; reason?: string };
+  const reason = `The request to ${host} failed: ${brief || messageOf(root) || code}.`;
+  if (/\bproxy\b.*(?:\(407\)|not a URL)/i.test(reason)) {
+    const advice = "Check the address and password in HTTPS_PROXY or HTTP_PROXY, or list the host in NO_PROXY.";
+    return new AlidadeError("bad-proxy", `${reason} ${advice}`, { cause, fatal: true });
+  }
   if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY|ERR_SSL_WRONG_VERSION/.test(code)) {
     const advice = "Check that it speaks https; NODE_EXTRA_CA_CERTS names a further certificate to trust.";
     return new AlidadeError("bad-certificate", `${reason} ${advice}`, { cause, fatal: true });
