@@ -31,11 +31,12 @@ export async function checkRecordable(file: string): Promise<void> {
     const { buffer, bytesRead } = await existing.read({ length: 200 }).finally(() => existing.close());
     if (bytesRead > 0 && !buffer.includes(RECORDING_FORMAT)) throw new Error("it exists, and is not a recording");
   } catch (cause) {
-    throw new AlidadeError("cannot-record", `Cannot record to ${file}: ${messageOf(cause)}.`, {
-      cause,
-      invalidInput: true,
-    });
+    throw cannotRecord(file, cause, true);
   }
+}
+
+function cannotRecord(file: string, cause: unknown, invalidInput = false): AlidadeError {
+  return new AlidadeError("cannot-record", `Cannot record to ${file}: ${messageOf(cause)}.`, { cause, invalidInput });
 }
 
 /** Writes a stored run's effects as JSON Lines. The file appears whole or not at all. */
@@ -52,6 +53,8 @@ export async function writeRecording(
   try {
     await pipeline(inChunks(text()), createWriteStream(partial));
     await rename(partial, file);
+  } catch (cause) {
+    throw cannotRecord(file, cause);
   } finally {
     await rm(partial, { force: true });
   }
