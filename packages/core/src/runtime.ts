@@ -57,12 +57,17 @@ export class Runtime {
     const services = await this.services();
     const loaded = await loadProgram(source, options, services);
     const { program } = loaded;
-    if (!program) return loaded;
-    const found = options.connect
-      ? await this.#track({}, ({ signal }) => checkConnections(services, program, signal))
-      : [];
+    if (!program || !options.connect) return loaded;
+    const { diagnostics: found, servers } = await this.#track({}, ({ signal }) =>
+      checkConnections(services, program, signal),
+    );
     const isValid = found.every(({ severity }) => severity !== "error");
-    return { ...loaded, program: isValid ? program : undefined, diagnostics: [...loaded.diagnostics, ...found] };
+    return {
+      ...loaded,
+      program: isValid ? program : undefined,
+      diagnostics: [...loaded.diagnostics, ...found],
+      servers,
+    };
   }
 
   /** Throws a `DiagnosticError` when the spec has errors. */

@@ -11,7 +11,7 @@ export function declareCheck(program: Command): void {
     .command("check")
     .description("find the mistakes in specs and tasks; spends no token")
     .argument("[path...]", "spec files, task files, or folders of them", ["."])
-    .option("--connect", "also start the servers and review their tools")
+    .option("--connect", "also start the servers, and list and review their tools")
     .addOption(serversOption())
     .addOption(jsonOption())
     .action(async (paths: string[], flags: CheckFlags) => (await import("../actions/check.js")).check(paths, flags));

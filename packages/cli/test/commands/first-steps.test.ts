@@ -67,6 +67,24 @@ it("a tool that an allow-list or a step misnames is marked where it is written, 
   expect(marks.sort()).toEqual(['"add_day"', '"calculat"', '{"tool":"eco_tool","server":"echo"}']);
 });
 
+it("`check --connect` lists each server's tools, and a run says why its repeats take turns", async () => {
+  const config = {
+    command: process.execPath,
+    args: [repositoryPath("node_modules/@modelcontextprotocol/server-everything/dist/index.js")],
+  };
+  const cwd = project({
+    "spec.yaml": spec([says("a")], {
+      agent: { servers: [{ name: "echo" }, { name: "mine" }] },
+      more: [{ kind: "server", spec: { name: "mine", type: "stdio", config } }],
+    }),
+    "tasks/a.json": task("q", "a"),
+  });
+  const { stdout } = await alidade(["check", "--connect"], { cwd });
+  expect(stdout).toContain("echo: 1 tool, isolation shared\n  echo_tool\n");
+  expect(stdout).toMatch(/mine: \d+ tools, isolation exclusive/);
+  expect((await alidade(["run", "spec.yaml", "--repeat", "2"], { cwd })).stderr).toContain("run one at a time");
+});
+
 it("a server that never started is not a reason to resume", async () => {
   const broken = { name: "mine", type: "stdio", config: { command: "node", args: ["missing.mjs"] } };
   const text = `${spec([says("a")], { agent: { servers: [{ name: "mine" }] } })}\n---\n${documents({ kind: "server", spec: broken })}`;

@@ -1,5 +1,5 @@
 import type { Diagnostic } from "@alidade/dsl";
-import type { Program } from "@alidade/dsl/spec";
+import type { Isolation, Program } from "@alidade/dsl/spec";
 
 import type { Environment, Variables } from "../environment.js";
 import type { Plugin } from "../plugin/plugin.js";
@@ -37,7 +37,16 @@ export interface LoadedProgram extends Program {
   sources: ReadonlyMap<string, string>;
 }
 
+export interface StartedServer {
+  name: string;
+  isolation: Isolation;
+  /** All that it offers, whatever the allow-lists say. */
+  tools: string[];
+}
+
 export interface LoadResult {
+  /** After a check with `connect`. */
+  servers?: StartedServer[] | undefined;
   /** Absent when any diagnostic is an error. */
   program?: LoadedProgram | undefined;
   diagnostics: Diagnostic[];

@@ -1,7 +1,7 @@
 import type { Diagnostic } from "@alidade/dsl";
 
 import { toErrorRecord } from "../errors.js";
-import type { LoadedProgram } from "../loading/loaded-program.js";
+import type { LoadedProgram, StartedServer } from "../loading/loaded-program.js";
 import type { Services } from "../services.js";
 import { planRun } from "./plan.js";
 import { locationOf, missingTools } from "./preflight.js";
@@ -15,7 +15,7 @@ export async function checkConnections(
   services: Services,
   program: LoadedProgram,
   signal?: AbortSignal,
-): Promise<Diagnostic[]> {
+): Promise<{ diagnostics: Diagnostic[]; servers: StartedServer[] }> {
   const session = new Session(services, { signal, isStored: false });
   try {
     const requirements = new Requirements(session, {
@@ -33,11 +33,14 @@ export async function checkConnections(
     agents.forEach(({ subject, uses }) => requirements.addSubject(subject, uses));
 
     const missing = requirements.finish();
-    if (missing.length > 0) return missing;
+    if (missing.length > 0) return { diagnostics: missing, servers: [] };
     const found = await startServers(session);
     found.push(...(await reviewTools(session, [...assignments, ...agents])));
     const distinct = new Map(found.map((diagnostic) => [diagnostic.message, diagnostic]));
-    return session.effects.redactor.record([...distinct.values()]);
+    return session.effects.redactor.record({
+      diagnostics: [...distinct.values()],
+      servers: await startedServers(session),
+    });
   } finally {
     await session.close();
   }
@@ -58,4 +61,13 @@ async function startServers({ servers }: Session): Promise<Diagnostic[]> {
     }),
   );
   return found.flat();
+}
+
+async function startedServers({ servers }: Session): Promise<StartedServer[]> {
+  const handles = await Promise.all(servers.all.map(async ({ started }) => started?.catch(() => undefined)));
+  return servers.all.flatMap(({ plan: { name } }, index) => {
+    const handle = handles[index];
+    if (!handle?.profile) return [];
+    return { name, isolation: handle.isolation, tools: handle.profile.tools.map((tool) => tool.name) };
+  });
 }

@@ -51,7 +51,7 @@ function warnOfIdleRules(session: Session, { plan, permissions }: RunServer, han
 }
 
 /** Starts every server once. One that fails stops the session; a wrong allow-list or set-up is invalid input. */
-export async function checkServers(session: Session): Promise<void> {
+export async function checkServers(session: Session, hasRepeats = false): Promise<void> {
   const { servers } = session;
   const told = new Set<string>();
   const problems = await Promise.all(
@@ -66,7 +66,8 @@ export async function checkServers(session: Session): Promise<void> {
         }
         if (!session.effects.signal.aborted) session.stop(error);
       }
-      if (handle?.inferred && handle.isolation === "exclusive" && server.demands > 1 && !told.has(server.plan.name)) {
+      const isContended = hasRepeats || server.demands > 1;
+      if (handle?.inferred && handle.isolation === "exclusive" && isContended && !told.has(server.plan.name)) {
         told.add(server.plan.name);
         session.notice(
           "exclusive-server",

@@ -86,7 +86,9 @@ export async function getReady(
   );
   await setBudget(session, requirements, budget.limit, budget.spent);
   const servers = live.agentTools
-    ? checkServers(session).then(() => warnOfTools(session, plan.assignments))
+    ? checkServers(session, plan.trialCount > plan.assignments.length).then(() =>
+        warnOfTools(session, plan.assignments),
+      )
     : undefined;
   warmUp(requirements);
   await Promise.all([servers, session.services.store.open()]);
