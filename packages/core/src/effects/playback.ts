@@ -1,5 +1,6 @@
 import type { EventOf } from "../journal/events.js";
 import { phaseOf } from "../journal/tally.js";
+import { groupBy } from "../statistics/tally.js";
 
 export type EffectEvent = EventOf<"model" | "tool" | "tools.list" | "lookup">;
 export type EffectType = EffectEvent["type"];
@@ -23,7 +24,8 @@ export interface PlaybackRules {
 
 /** Effects that one trial has had before: in a recording, or in its own journal. */
 export class Playback {
-  readonly #byKey = new Map<string, EffectEvent[]>();
+  readonly #byKey: Map<string, EffectEvent[]>;
+  readonly #byKeyAndPath: Map<string, EffectEvent[]>;
   readonly #used = new Set<EffectEvent>();
 
   constructor(
@@ -32,11 +34,8 @@ export class Playback {
     /** Fetches a recorded tool list. */
     readonly toolset: (hash: string) => Promise<EventOf<"toolset">["tools"] | undefined>,
   ) {
-    for (const event of events) {
-      const same = this.#byKey.get(event.key);
-      if (same) same.push(event);
-      else this.#byKey.set(event.key, [event]);
-    }
+    this.#byKey = groupBy(events, ({ key }) => key);
+    this.#byKeyAndPath = groupBy(events, ({ key, path }) => `${key} ${path}`);
   }
 
   ruleFor(effect: { type: EffectType; name?: string }, path: string): PlaybackRules["model"] {
@@ -53,7 +52,7 @@ export class Playback {
   /** The same path comes first, so that concurrent steps with equal requests each get their own reply. */
   take(path: string, key: string): EffectEvent | undefined {
     const recorded = this.#byKey.get(key) ?? [];
-    const here = recorded.filter((event) => event.path === path);
+    const here = this.#byKeyAndPath.get(`${key} ${path}`) ?? [];
     // In a resume the paths are as they were, and another step's reply is still owed to that step.
     const isOwed = this.rules.model === "prefer" && phaseOf(path) === "agent" && recorded[0]?.type !== "lookup";
     const candidates = here.length > 0 || isOwed ? here : recorded;

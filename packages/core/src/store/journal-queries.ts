@@ -55,8 +55,7 @@ export async function readEventBatch(database: Database, runId: string, filter: 
 }
 
 export function matchingTrials(database: Database, engine: Engine, runId: string, filter: TrialFilter): TrialQuery {
-  // Always true. Without it SQLite scans by id, which visits the rows in random order and takes ten times as long.
-  let query = database.selectFrom("alidade_trials").where("run", "=", numberOf(runId)).where("position", ">=", 0);
+  let query = database.selectFrom("alidade_trials").where("run", "=", numberOf(runId));
   for (const column of ["status", "category", "benchmark", "agent", "task"] as const) {
     const wanted = filter[column];
     if (wanted !== undefined) query = query.where(column, "=", escaped(wanted));
@@ -93,7 +92,10 @@ export async function readTrialPage(
   trials: TrialQuery,
   page: PageRequest,
 ): Promise<Page<TrialResult>> {
-  const items = await readResults(database, trials, page);
+  // Always true. Without it SQLite counts by id, which visits the rows in random order and takes ten times as long.
+  // A batch must not have it: SQLite would seek by it, and so pass every earlier row again.
+  const inOrder = trials.where("position", ">=", 0);
+  const items = await readResults(database, inOrder, page);
   const holdsAll = !page.offset && items.length < (page.limit ?? 0);
-  return { items, total: holdsAll ? items.length : await countOf(trials) };
+  return { items, total: holdsAll ? items.length : await countOf(inOrder) };
 }

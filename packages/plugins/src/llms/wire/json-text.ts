@@ -31,9 +31,12 @@ export function toJsonItems(values: readonly unknown[]): string {
  * again on every turn.
  */
 export function requestBody(settings: { model?: string }, lists: Record<string, readonly string[]>): string {
-  let body = toJson(settings).slice(0, -1);
+  const pieces = [toJson(settings).slice(0, -1)];
   for (const [name, items] of Object.entries(lists)) {
-    if (items.length > 0) body += `,"${name}":[${items.join(",")}]`;
+    items.forEach((item, index) => pieces.push(index === 0 ? `,"${name}":[` : ",", item));
+    if (items.length > 0) pieces.push("]");
   }
-  return `${body}}`;
+  pieces.push("}");
+  // One join copies a long conversation once.
+  return pieces.join("");
 }
