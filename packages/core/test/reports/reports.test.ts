@@ -7,7 +7,8 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { formatCost, formatDuration, formatPercent, REPORT_FORMATS, writeReport } from "@alidade/core/reports";
 import { project } from "#test/command.js";
 
-import { collect, runStart, trial } from "../store/journal.js";
+import { collect } from "#test/waiting.js";
+import { runStart, trial } from "../store/journal.js";
 import { open } from "../store/open.js";
 import { trialEvents } from "./sample.js";
 

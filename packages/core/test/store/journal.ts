@@ -71,5 +71,3 @@ export const modelCall = (trialId, changes = {}) => ({
   cost: 0.25,
   ...changes,
 });
-
-export { collect } from "#test/waiting.js";
