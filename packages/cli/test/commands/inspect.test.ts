@@ -23,7 +23,7 @@ describe("check", () => {
   it("lists a mistake once, however many of a folder's specs share it", async () => {
     const cwd = halfRightProject({
       "again.yaml": spec([says("x")]),
-      "tasks/broken.json": task([], 1),
+      "tasks/broken.json": task([], "x"),
     });
     const { status, json } = await alidade(["check", ".", "--json"], { cwd });
     expect(status).toBe(2);

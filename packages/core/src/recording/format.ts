@@ -61,6 +61,10 @@ export const lineSchema = z.discriminatedUnion("type", [
   z.looseObject({
     type: z.literal("trial"),
     id: z.string(),
+    benchmark: z.string().optional(),
+    task: z.string().optional(),
+    /** A hash of what the task gave the agent. */
+    input: z.string().optional(),
     status: z.string(),
     stop: z.string(),
     limit: z.number().optional(),

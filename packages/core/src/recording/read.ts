@@ -8,6 +8,8 @@ import { headerSchema, lineSchema, RECORDING_VERSION, type RecordingHeader } fro
 export interface Recording extends RecordingHeader {
   toolsets: Map<string, string>;
   trials: Map<string, { status: string; stop: string; limit: number | undefined; lines: string[] }>;
+  /** The ids of its tasks, by `benchmark/input`. */
+  taskIds: Map<string, Set<string>>;
   /** The secrets that it holds placeholders for. */
   secrets: Set<string>;
 }
@@ -48,7 +50,13 @@ export async function parseRecording(
     const text = raw.trim();
     if (text === "") continue;
     if (!recording) {
-      recording = { ...headerOf(parse(text), refuse), toolsets: new Map(), trials: new Map(), secrets: new Set() };
+      recording = {
+        ...headerOf(parse(text), refuse),
+        toolsets: new Map(),
+        trials: new Map(),
+        taskIds: new Map(),
+        secrets: new Set(),
+      };
       continue;
     }
     const { data: line, error } = lineSchema.safeParse(parse(text));
@@ -59,9 +67,11 @@ export async function parseRecording(
     for (const secret of placeholdersIn(text)) recording.secrets.add(secret);
     isWhole = line.type === "end";
     if (line.type === "toolset") recording.toolsets.set(line.hash, text);
-    else if (line.type === "trial")
+    else if (line.type === "trial") {
       recording.trials.set(line.id, { status: line.status, stop: line.stop, limit: line.limit, lines: (trial = []) });
-    else if (line.type !== "end" && !trial?.push(text)) throw refuse("This effect belongs to no trial.");
+      const key = `${line.benchmark}/${line.input}`;
+      if (line.task) recording.taskIds.set(key, (recording.taskIds.get(key) ?? new Set()).add(line.task));
+    } else if (line.type !== "end" && !trial?.push(text)) throw refuse("This effect belongs to no trial.");
   }
   if (!recording) throw refuse(NOT_A_RECORDING);
   if (!isWhole) throw refuse("The recording is cut off here.");

@@ -68,6 +68,7 @@ async function* linesOf(
   const { agents, invocation } = (await store.run(runId)).header;
   const { cwd, specs, servers, ...options } = invocation;
   yield { format: RECORDING_FORMAT, version: RECORDING_VERSION, agents, options } satisfies RecordingHeader;
+  const { tasks } = await store.provenance(runId);
   const written = new Set<string>();
   for await (const { id, benchmark, agent, task, attempt, status, stop } of store.trials(runId)) {
     const stored: StoredEvent[] = [];
@@ -88,6 +89,7 @@ async function* linesOf(
       benchmark,
       agent,
       task,
+      input: tasks[`${benchmark}/${task}`]?.input,
       attempt,
       status,
       stop,

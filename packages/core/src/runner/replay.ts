@@ -2,11 +2,13 @@ import { restorePlaces } from "../effects/keys.js";
 import { isEffect, Playback, type PlaybackRules } from "../effects/playback.js";
 import type { EventOf } from "../journal/events.js";
 import { mapStrings } from "../journal/redactor.js";
+import type { Provenance } from "../journal/results.js";
 import type { RecordedEvent } from "../recording/format.js";
 import { limitBehind } from "../recording/limit.js";
 import type { Recording } from "../recording/read.js";
 import type { RunOptions } from "./options.js";
-import { identityOf, type PlannedTrial } from "./plan.js";
+import { type Assignment, identityOf, type Plan, type PlannedTrial } from "./plan.js";
+import { taskHashesOf } from "./provenance.js";
 import type { Live } from "./requirements.js";
 import type { Session } from "./session.js";
 import type { Memory } from "./trial.js";
@@ -45,19 +47,30 @@ function findTrial(
   return undefined;
 }
 
+/** A task's id holds its file and line, which any edit above it changes, so it is looked for by what it asks. */
+function asRecorded({ taskIds }: Recording, assignment: Assignment, hashes: Provenance["tasks"]): Assignment {
+  const { suite, task } = assignment;
+  const ids = taskIds.get(`${suite.name}/${hashes[`${suite.name}/${task.id}`]?.input}`);
+  const [id] = ids && !ids.has(task.id) ? ids : [];
+  return id === undefined ? assignment : { ...assignment, task: { ...task, id } };
+}
+
 /** Gives each trial its part of a recording, moved to this machine's folders and secrets. */
 export function replayFrom(
   recording: Recording,
   session: Session,
+  plan: Plan,
   { live, models }: RunOptions,
 ): (trial: PlannedTrial) => Memory {
   const redactor = (session.effects.keyRedactor = session.effects.redactor.only(recording.secrets));
+  const hashes = taskHashesOf(session, plan);
   const toolsets = new Map<string, EventOf<"toolset">["tools"]>();
   return ({ identity, assignment }) => {
     const places = { project: assignment.suite.program.directory, trial: session.directoryOf(identity.id) };
     const parse = <T>(line: string): T =>
       redactor.restore(mapStrings(JSON.parse(line) as T, (text) => restorePlaces(text, places)));
-    const recorded = findTrial(recording, { identity, assignment }, { live, models });
+    const planned = { identity, assignment: asRecorded(recording, assignment, hashes) };
+    const recorded = findTrial(recording, planned, { live, models });
     const events = recorded?.lines.map((line) => ({ ...parse<RecordedEvent>(line), ms: 0 })) ?? [];
     // Under a higher limit the trial would have gone on, and nobody knows how.
     const limit = recorded && limitBehind(recorded.stop, assignment.suite);

@@ -140,7 +140,7 @@ async function work(
     return progress;
   }
   await finishCleanups(session, plan, progress);
-  const recorded = from.recording && replayFrom(from.recording, session, options);
+  const recorded = from.recording && replayFrom(from.recording, session, plan, options);
   const toolsets = storedToolsets(session);
   const runOne = async (trial: PlannedTrial): Promise<void> => {
     const { id } = trial.identity;

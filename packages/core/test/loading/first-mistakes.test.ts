@@ -16,6 +16,7 @@ it.each([
   ["`expected`", withCheck("func: number", "op: =", "expected: 3"), "unknown-key: expected", "mean `value`"],
   ["a dotted path", withCheck("func: json.a.b"), "unknown-function: json.a.b", "`json -> get(a) -> get(b)`"],
   ["no `json` step", withCheck("func: get(a)"), "type-mismatch: get(a)", "Put `json` before it"],
+  ["text against a number", withCheck("func: raw", "op: =", "value: 3"), "never-passes: =", "with `number`"],
   ["`model`", withAgent("  config: { model: model }"), "unknown-key: model", "mean `llm`"],
   [
     "a key beside `config`",

@@ -32,6 +32,14 @@ describe("record and replay", () => {
     expect((await (await runtime.store()).run("last")).spent).toBe(0);
   });
 
+  it("finds each task after an edit has moved it to another line", async () => {
+    const { result, folder } = await recorded();
+    writeFileSync(join(folder, "tasks.jsonl"), `\n${jsonLines(tasks.toReversed())}`);
+    const { trials } = await setUp({ folder, script: never, server: { tools: never } }).run({ replay: "run.jsonl" });
+    const outcome = ({ status, answer }) => [status, answer];
+    expect(trials.map(outcome).reverse()).toEqual(result.trials.map(outcome));
+  });
+
   it("writes the same file at any concurrency", async () => {
     const { run, text, cwd } = await recorded();
     await run({ record: "run.jsonl", concurrency: 1 });

@@ -55,7 +55,10 @@ function neverPasses(actual: Type, wanted: Types, name: string, part = "value"):
   if (actual.nullable && [wanted].flat().some(({ kind }) => kind === "null")) return [];
   const lead = `\`${name}\` can pass here only when the ${part} is`;
   const problem = findMismatch({ ...actual, nullable: false }, wanted, "never-passes", lead);
-  return problem ? [problem] : [];
+  const lacksStep = part === "value" && actual.kind === "text" && [wanted].flat()[0]?.kind === "number";
+  return problem
+    ? [{ ...problem, message: problem.message + (lacksStep ? " End the pipeline with `number`." : "") }]
+    : [];
 }
 
 const neverAmong = (actual: Type, allowed: Value[], name: string, part?: string): Finding[] =>

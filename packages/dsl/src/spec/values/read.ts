@@ -35,7 +35,10 @@ export function validate<Output>(
     if (result.success) return result.data;
     const issues = flattenIssues(result.error.issues);
     const isExcused = excuses(excused);
+    const mistyped = new Set(issues.filter(({ code }) => code === "invalid_type").map(({ path }) => path.join()));
     for (const issue of issues) {
+      // An empty list where text is wanted is also too short, which is no second mistake.
+      if (issue.code === "too_small" && mistyped.has(issue.path.join())) continue;
       const at = site.below(pathOf(issue));
       if (!isExcused(at)) reportIssue(at, issue);
     }
