@@ -14,7 +14,7 @@ const DEFAULT_CEILING = 1024;
 /** They say how to reach a model, not what it answers, so a recording or a resume does not depend on them. */
 const TRANSPORT_KEY = /^(?:timeout|max_retries|max_concurrency|headers|stream)$|(?:^|_)(?:url|endpoint)$/;
 
-type Llm = Pick<LlmDeclaration, "name" | "type" | "config" | "price">;
+type Llm = Pick<LlmDeclaration, "name" | "type" | "config" | "price"> & Partial<Pick<LlmDeclaration, "variables">>;
 
 /** One llm of a run. Its SDK and its price load at first use. */
 export interface ModelHandle {
@@ -68,7 +68,7 @@ export class Models {
     return handle;
   }
 
-  #open({ registry, env, directory }: LoadedProgram, { name, type, config, price }: Llm): ModelHandle {
+  #open({ registry, env, directory }: LoadedProgram, { name, type, config, price, variables }: Llm): ModelHandle {
     const definition = registry.get("llms", type);
     const identity = definition.identify?.(config) ?? { provider: type, model: textOr(config.model_name, type) };
     const ceiling = numberOr(config.max_concurrency, DEFAULT_CEILING);
@@ -88,7 +88,15 @@ export class Models {
       retries: numberOr(config.max_retries, DEFAULT_RETRIES),
       throttle,
       health: { successes: 0, failuresInARow: 0 },
-      client: once(async () => definition.create(config, { env, directory, fetch: this.services.fetch })),
+      client: once(async () => {
+        // A rescore learns only now that it needs a judge.
+        const unset = variables?.find(({ isSet }) => !isSet);
+        if (unset) {
+          const message = `The llm \`${name}\` needs \`${unset.name}\`. Set it in the environment or in \`.env\`.`;
+          throw new AlidadeError("unset-variable", message, { fatal: true });
+        }
+        return definition.create(config, { env, directory, fetch: this.services.fetch });
+      }),
       price: once(() => priceOf(identity, price)),
     };
   }

@@ -24,11 +24,15 @@ export class Tally {
   readonly #turns: { calls: number }[] = [];
   readonly #latestTurn = new Map<string, { calls: number }>();
   readonly #asides = new Set<string>();
+  /** The latest notice of each code. One whose code is a `stop` says why. */
+  readonly notices = new Map<string, string>();
   readonly #faults = new Map<string, ErrorRecord>();
 
   add(event: JournalEvent): void {
     if (event.type === "span.start") {
       if (event.kind === "aside" || this.#asides.has(parentOf(event.path))) this.#asides.add(event.path);
+    } else if (event.type === "notice") {
+      this.notices.set(event.code, event.message);
     } else if (event.type === "model") {
       this.#addModelCall(event);
     } else if (event.type === "tool" && phaseOf(event.path) === "agent") {

@@ -125,7 +125,7 @@ async function attempt(
     // Otherwise the verdict would depend on which of several steps had ended first.
     if (stop === "answered") refuseOverTokenLimit(trial, { needs: 0 });
     if (stop === "answered") return await grade(trial, assignment, text, signal);
-    return signal.aborted ? undefined : ungraded(assignment, stop, trial.tally.fault);
+    return signal.aborted ? undefined : ungraded(assignment, stop, trial.tally.fault, trial.tally.notices.get(stop));
   } catch (error) {
     const known = isAlidadeError(error) ? error : undefined;
     if (known?.fatal) trial.run.stop(known);

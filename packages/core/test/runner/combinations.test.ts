@@ -210,3 +210,12 @@ test("a permission that fits no tool is pointed out", async () => {
     expect.stringMatching(/`wipe_al` fits no tool.*`wipe_all`/),
   ]);
 });
+
+test("a workflow that halts gives its reason in the result", async () => {
+  const { run } = setUp({
+    ...flow({ steps: { pick: { switch: "question", cases: { a: { text: "a" } } } } }),
+    tasks: [task("b", "a")],
+    script: refuse,
+  });
+  expect((await run()).trials[0].checks[0].reason).toBe("The step `pick` has no case for `b`.");
+});

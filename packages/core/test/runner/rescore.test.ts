@@ -88,3 +88,18 @@ test.each(["rescore", "resume"])("a %s asks again only the judge that gave no ve
   expect(statuses(await (how === "rescore" ? runtime.rescore("last") : run({ resume: "last" })))).toEqual(["passed"]);
   expect(asked).toEqual(["second"]);
 });
+
+test("a changed judge whose variable is unset is never called", async () => {
+  const judged = (rubric) => [
+    { question: "q", evaluators: [{ func: "raw", op: "judge", op_args: { llm: "model", rubric } }] },
+  ];
+  const script = () => '{"reasoning": "", "verdict": "pass"}';
+  const llm = { config: { base_url: "{{JUDGE_URL}}" } };
+  const { cwd, run } = setUp({ script, llm, tasks: judged("old"), env: { JUDGE_URL: "http://127.0.0.1:1" } });
+  await run();
+  const { runtime, requests } = setUp({ script, folder: cwd });
+  expect(statuses(await runtime.rescore("last"))).toEqual(["passed"]);
+  writeFileSync(join(cwd, "tasks.jsonl"), jsonLines(judged("new")));
+  expect(await runtime.rescore("last")).toMatchObject({ status: "stopped", error: { code: "unset-variable" } });
+  expect(requests).toEqual([]);
+});
