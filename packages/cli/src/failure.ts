@@ -1,4 +1,4 @@
-import { AlidadeError, isAlidadeError, messageOf } from "@alidade/core";
+import { isAlidadeError, messageOf } from "@alidade/core";
 import { type Diagnostic, isDiagnosticError } from "@alidade/dsl";
 import { CommanderError } from "commander";
 
@@ -16,10 +16,6 @@ interface Failure {
   code: string;
   message: string;
   diagnostics?: readonly Diagnostic[];
-}
-
-export function invalidInput(code: string, message: string): AlidadeError {
-  return new AlidadeError(code, message, { invalidInput: true });
 }
 
 /** Prints whatever ended a command, and sets the exit status. */

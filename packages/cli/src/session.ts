@@ -1,9 +1,7 @@
-import { createRuntime, type LoadedProgram, type Runtime, type RuntimeOptions } from "@alidade/core";
+import { createRuntime, invalidInput, type LoadedProgram, type Runtime, type RuntimeOptions } from "@alidade/core";
 import type { AgentDeclaration } from "@alidade/dsl/spec";
 import { builtins } from "@alidade/plugins";
 import { universe } from "@alidade/universe";
-
-import { invalidInput } from "./failure.js";
 
 export const defaultPlugins = [builtins, universe];
 

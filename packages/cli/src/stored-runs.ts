@@ -1,8 +1,6 @@
-import { openStore, type Store } from "@alidade/core";
+import { DEFAULT_STORE, openStore, type Store } from "@alidade/core";
 
 import type { StoreFlag } from "./options.js";
-
-export const DEFAULT_STORE = ".alidade/alidade.db";
 
 /** Lends `body` the store alone, for a command that needs no plugin, and closes it afterwards. */
 export async function withStore<T>({ store: location }: StoreFlag, body: (store: Store) => Promise<T>): Promise<T> {

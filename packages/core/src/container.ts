@@ -8,7 +8,7 @@ import { modelLayers } from "./effects/model-layers.js";
 import type { Variables } from "./environment.js";
 import { readEnvironment } from "./loading/index.js";
 import { createServerPool } from "./mcp/index.js";
-import { createFetch } from "./model/index.js";
+import { createFetch } from "./network/create-fetch.js";
 import type { Plugin } from "./plugin/plugin.js";
 import { Registry } from "./plugin/registry.js";
 import type { Services } from "./services.js";

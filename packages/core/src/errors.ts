@@ -38,6 +38,11 @@ export class AlidadeError extends Error {
   }
 }
 
+/** A mistake in what the user gave, found before anything was spent. */
+export function invalidInput(code: string, message: string, cause?: unknown): AlidadeError {
+  return new AlidadeError(code, message, { invalidInput: true, cause });
+}
+
 /** Use this, not `instanceof`: a plugin may bring its own copy of the class. */
 export function isAlidadeError(error: unknown): error is AlidadeError {
   return typeof error === "object" && error !== null && BRAND in error;

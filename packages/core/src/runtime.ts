@@ -3,7 +3,7 @@ import { EventEmitter, on } from "node:events";
 import { DiagnosticError } from "@alidade/dsl";
 
 import { resolveServices, type RuntimeOptions } from "./container.js";
-import { childController } from "./effects/signals.js";
+import { childController } from "./concurrency/signals.js";
 import { AlidadeError } from "./errors.js";
 import type { RunEvent } from "./journal/events.js";
 import type { Invocation } from "./journal/results.js";

@@ -3,7 +3,7 @@ import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { fileURLToPath } from "node:url";
 
-import { AlidadeError, messageOf } from "@alidade/core";
+import { invalidInput, messageOf } from "@alidade/core";
 import { createAdaptorServer } from "@hono/node-server";
 
 import { type BackendOptions, openBackend } from "./backend.js";
@@ -48,10 +48,7 @@ async function listen(server: Server, port: number, host: string): Promise<numbe
   } catch (cause) {
     const isTaken = (cause as NodeJS.ErrnoException).code === "EADDRINUSE";
     const reason = isTaken ? "another program has that port. Choose another with --port." : messageOf(cause);
-    throw new AlidadeError("cannot-listen", `Cannot listen on ${inUrl(host)}:${port}: ${reason}`, {
-      cause,
-      invalidInput: true,
-    });
+    throw invalidInput("cannot-listen", `Cannot listen on ${inUrl(host)}:${port}: ${reason}`, cause);
   }
 }
 

@@ -1,11 +1,11 @@
 import { createInterface } from "node:readline/promises";
 import { text } from "node:stream/consumers";
 
-import { type Answer, type Chat, isAlidadeError, type SessionOptions } from "@alidade/core";
+import { type Answer, type Chat, invalidInput, isAlidadeError, type SessionOptions } from "@alidade/core";
 
 import type { AskFlags } from "../commands/ask.js";
 import { ExitStatus } from "../exit-status.js";
-import { invalidInput, printError } from "../failure.js";
+import { printError } from "../failure.js";
 import { interruptible } from "../interruption.js";
 import { chooseAgent, withRuntime } from "../session.js";
 import { describeEffort } from "../terminal/steps.js";

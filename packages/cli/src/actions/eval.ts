@@ -1,11 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 
-import { messageOf } from "@alidade/core";
+import { invalidInput, messageOf } from "@alidade/core";
 import { compile, type Extensions, isStepError, stringifyJson, type Value } from "@alidade/dsl";
 
 import type { EvalFlags } from "../commands/eval.js";
-import { invalidInput } from "../failure.js";
 import { print, printJson } from "../terminal/output.js";
 import { printable } from "../terminal/text.js";
 

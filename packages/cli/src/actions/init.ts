@@ -1,7 +1,8 @@
 import { basename, join, resolve } from "node:path";
 
+import { invalidInput } from "@alidade/core";
+
 import type { InitPluginFlags } from "../commands/init.js";
-import { invalidInput } from "../failure.js";
 import type { ServersFlag } from "../options.js";
 import { benchmarkFiles, BENCHMARK_IGNORES } from "../scaffolds/benchmark-project.js";
 import { type ImportedServers, importServers } from "../scaffolds/imported-servers.js";

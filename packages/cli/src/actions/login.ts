@@ -1,7 +1,6 @@
-import { createFetch, type LoadedProgram, serverPlanOf, signIn } from "@alidade/core";
+import { createFetch, invalidInput, type LoadedProgram, serverPlanOf, signIn } from "@alidade/core";
 import { counted } from "@alidade/core/reports";
 
-import { invalidInput } from "../failure.js";
 import { interruptible } from "../interruption.js";
 import type { ServersFlag } from "../options.js";
 import { loadDeclarations } from "../session.js";

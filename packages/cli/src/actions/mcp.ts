@@ -1,12 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 
-import type { Variables } from "@alidade/core";
+import { invalidInput, type Variables } from "@alidade/core";
 import type { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 
 import type { McpFlags } from "../commands/mcp.js";
-import { invalidInput } from "../failure.js";
 import { interruptible } from "../interruption.js";
 import { agentServers } from "../mcp/agent-server.js";
 import { isLoopback, listen } from "../mcp/http.js";

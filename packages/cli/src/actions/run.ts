@@ -1,16 +1,22 @@
 import { resolve } from "node:path";
 
-import type { Invocation, LoadedProgram, RunRecord, Runtime } from "@alidade/core";
+import {
+  DEFAULT_STORE,
+  invalidInput,
+  type Invocation,
+  type LoadedProgram,
+  type RunRecord,
+  type Runtime,
+} from "@alidade/core";
 import { DiagnosticError } from "@alidade/dsl";
 
 import type { Dispatcher } from "@alidade/web/queue";
 
 import type { RunFlags } from "../commands/run.js";
-import { invalidInput } from "../failure.js";
 import { mergeFindings } from "../findings.js";
 import { superviseRun } from "../run-outcome.js";
 import { withRuntime } from "../session.js";
-import { DEFAULT_STORE, withStore } from "../stored-runs.js";
+import { withStore } from "../stored-runs.js";
 import { describeDiagnostics } from "../terminal/diagnostics.js";
 import { note, screenOf } from "../terminal/output.js";
 

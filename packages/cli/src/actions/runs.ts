@@ -1,8 +1,7 @@
-import { type RunRecord, type Store, withTrueStatus } from "@alidade/core";
+import { invalidInput, type RunRecord, type Store, withTrueStatus } from "@alidade/core";
 import { counted, formatCost, formatPercent, formatTime } from "@alidade/core/reports";
 
 import type { DeleteRunsFlags, ListRunsFlags } from "../commands/runs.js";
-import { invalidInput } from "../failure.js";
 import { withStore } from "../stored-runs.js";
 import { table } from "../terminal/layout.js";
 import { note, print, printJson, screenOf } from "../terminal/output.js";

@@ -1,8 +1,7 @@
-import type { JournalEvent, RunResult, Store, TrialResult } from "@alidade/core";
+import { collect, invalidInput, type JournalEvent, type RunResult, type Store, type TrialResult } from "@alidade/core";
 import { closest } from "@alidade/dsl";
 
 import type { ShowFlags } from "../commands/show.js";
-import { invalidInput } from "../failure.js";
 import { withRuntime } from "../session.js";
 import { print, printJson, screenOf } from "../terminal/output.js";
 import { describeResults, printResultJson } from "../terminal/results.js";
@@ -26,8 +25,7 @@ export async function show(run: string, task: string | undefined, flags: ShowFla
 async function showTrials(store: Store, result: RunResult, trials: TrialResult[], flags: ShowFlags): Promise<void> {
   const transcripts: (TrialResult & { events: JournalEvent[] })[] = [];
   for (const trial of trials) {
-    const events: JournalEvent[] = [];
-    for await (const event of store.events(result.runId, { trial: trial.id })) events.push(event);
+    const events = await collect(store.events(result.runId, { trial: trial.id }));
     transcripts.push({ ...trial, events });
   }
   if (flags.json) return printJson({ ...result, trials: transcripts });

@@ -1,6 +1,6 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 
-import { repeated, type ServersFlag, serversOption, type StoreFlag, storeOption, text } from "../options.js";
+import { port, repeated, type ServersFlag, serversOption, type StoreFlag, storeOption, text } from "../options.js";
 
 export interface ServeFlags extends StoreFlag, ServersFlag {
   port?: number;
@@ -8,11 +8,6 @@ export interface ServeFlags extends StoreFlag, ServersFlag {
   allowHost?: string[];
   policy?: string;
   link: boolean;
-}
-
-function port(value: string): number {
-  if (/^\d+$/.test(value) && Number(value) <= 65_535) return Number(value);
-  throw new InvalidArgumentError("Expected a port from 1 to 65535, or 0 for any free one.");
 }
 
 export function declareServe(program: Command): void {

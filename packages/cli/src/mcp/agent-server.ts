@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 
-import { Gate, type LoadedProgram, messageOf, type Runtime, subjectOf, z } from "@alidade/core";
+import { type LoadedProgram, messageOf, type Runtime, Seats, subjectOf, z } from "@alidade/core";
 import type { ValueRecord } from "@alidade/dsl";
 import type { AgentDeclaration } from "@alidade/dsl/spec";
 import { type CallToolResult, McpServer, type ServerContext } from "@modelcontextprotocol/server";
@@ -24,8 +24,7 @@ export function agentServers(runtime: Runtime, program: LoadedProgram, flags: Mc
   const tools = byToolName([...new Set(names)].map((name) => chooseAgent(program, name)));
   // Refuses a wrong --model now, and not at each call.
   for (const { name } of tools.values()) subjectOf(program, name, flags.model);
-  let running = 0;
-  const gate = new Gate(() => running < flags.concurrency && ++running > 0);
+  const seats = new Seats(flags.concurrency);
 
   async function call(
     agent: string,
@@ -36,13 +35,10 @@ export function agentServers(runtime: Runtime, program: LoadedProgram, flags: Mc
     const { onEvent, stop } = reportProgress(context);
     const outputFormat = input.output_format as ValueRecord | undefined;
     try {
-      await gate.enter(signal);
+      await seats.enter(signal);
       const { answer, ...figures } = await runtime
         .ask(program, input.question, { agent, model: flags.model, outputFormat, signal, onEvent })
-        .finally(() => {
-          running--;
-          gate.admit();
-        });
+        .finally(() => seats.leave());
       const text = answer ?? `The agent stopped without an answer: ${figures.stop}.`;
       return { content: [{ type: "text", text }], isError: answer === null, _meta: { "alidade/answer": figures } };
     } catch (error) {

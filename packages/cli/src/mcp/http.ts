@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer as createHttpServer } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 
-import { messageOf } from "@alidade/core";
+import { invalidInput, messageOf } from "@alidade/core";
 import { getRequestListener } from "@hono/node-server";
 import {
   createMcpHandler,
@@ -14,7 +14,6 @@ import {
   originValidationResponse,
 } from "@modelcontextprotocol/server";
 
-import { invalidInput } from "../failure.js";
 import { refusal, Sessions } from "./sessions.js";
 
 export interface HttpOptions {

@@ -1,4 +1,4 @@
-import { invalidInput } from "../failure.js";
+import { invalidInput } from "@alidade/core";
 
 /** Our own `{{NAME}}`, or what only another client can fill in, such as `${input:token}`. */
 const PLACEHOLDER = /(\{\{\s*[\w.]+\s*\}\}|\$\{[^{}]*\})/;

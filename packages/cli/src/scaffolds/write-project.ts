@@ -1,7 +1,7 @@
 import { appendFile, lstat, mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 
-import { invalidInput } from "../failure.js";
+import { invalidInput } from "@alidade/core";
 
 /** Text by path, from the project's folder. */
 export type ProjectFiles = Record<string, string>;

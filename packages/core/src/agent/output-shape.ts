@@ -1,6 +1,7 @@
 import { stringifyJson, validateSchema, type JsonSchema, type Value } from "@alidade/dsl";
 import type { LlmChoice } from "@alidade/dsl/spec";
 
+import { messagesOf } from "../effects/model-effect.js";
 import type { AgentInput, AgentOutput, GenerateInput, Generation, Scope } from "../effects/scope.js";
 import type { Message } from "../model/messages.js";
 import { answerOf, parseReplyJson } from "./answers.js";
@@ -27,12 +28,6 @@ export function checkShape(text: string, ...schemas: JsonSchema[]): { text: stri
 export function repairPrompt(problems: readonly string[], ...schemas: JsonSchema[]): string {
   const complaint = ["Your answer does not have the required shape:", ...problems.map((problem) => `- ${problem}`)];
   return [...complaint, "Give the corrected answer.", ...new Set(schemas.map(schemaDemand))].join("\n");
-}
-
-function messagesOf(request: GenerateInput): readonly Message[] {
-  if ("messages" in request) return request.messages;
-  const question: Message = { role: "user", text: request.prompt };
-  return request.system ? [{ role: "system", text: request.system }, question] : [question];
 }
 
 /** Checks an answer against its declared shapes. One that does not fit gets a single further turn, without tools. */

@@ -1,6 +1,6 @@
 import { AlidadeError } from "../errors.js";
 import type { Budget, Waiter } from "./coordination.js";
-import { Gate } from "./gate.js";
+import { Gate } from "../concurrency/gate.js";
 
 export function budgetSpent(limit: number, spent: number): AlidadeError {
   return new AlidadeError(

@@ -1,5 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 
+import { LONGEST_TIMER_MS } from "../concurrency/timers.js";
+
 export interface Clock {
   /** Milliseconds since 1970. */
   now(): number;
@@ -10,8 +12,6 @@ export const systemClock: Clock = {
   now: Date.now,
   sleep: (ms, signal) => delay(ms, undefined, { signal }),
 };
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** A trial's own time. It stands still while the trial waits on us: back-off, rate limits, locks. */
 export class Stopwatch {

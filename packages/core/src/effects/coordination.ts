@@ -1,5 +1,5 @@
 import { LocalBudget } from "./budget.js";
-import { Gate } from "./gate.js";
+import { Gate } from "../concurrency/gate.js";
 import { AdaptiveThrottle } from "./throttle.js";
 
 /** What a caller needs in order to wait its turn. */

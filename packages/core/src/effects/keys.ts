@@ -1,20 +1,5 @@
-import { hash } from "node:crypto";
-
-import { isRecord } from "@alidade/dsl";
-
+import { hashOf, hashOfJson } from "../hash.js";
 import { mapStrings, type Redactor } from "../journal/redactor.js";
-
-export function hashOf(text: string): string {
-  return hash("sha256", text).slice(0, 16);
-}
-
-/** JSON with sorted keys, so that their order does not change a hash. */
-export function canonicalJson(value: unknown): string {
-  return JSON.stringify(value, (_, item: unknown) => {
-    if (typeof item === "bigint") return `${item}n`;
-    return isRecord(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item;
-  });
-}
 
 /** Folders that differ from one machine or run to the next. */
 export interface Places {
@@ -51,7 +36,7 @@ export class Keys {
   readonly portableText = (text: string): string => this.redactor.text(hidePlaces(text, this.places));
 
   of(value: unknown): string {
-    return hashOf(canonicalJson(mapStrings(value, this.portableText)));
+    return hashOfJson(mapStrings(value, this.portableText));
   }
 
   /** Extends the hash of a conversation by one of our own records. */

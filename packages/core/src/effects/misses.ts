@@ -1,11 +1,12 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 
 import { AlidadeError } from "../errors.js";
+import { canonicalJson } from "../hash.js";
 import { conversationOf } from "../journal/conversation.js";
 import { placeholdersIn } from "../journal/redactor.js";
 import type { Message, ToolSchema } from "../model/messages.js";
+import { excerpt } from "../text.js";
 import { contentOf } from "./conversations.js";
-import { canonicalJson } from "./keys.js";
 import type { EffectEvent, Playback } from "./playback.js";
 
 export type Asked =
@@ -27,7 +28,7 @@ export async function missError(playback: Playback, path: string, asked: Asked):
   const unset = placeholdersIn(JSON.stringify(expected ?? ""));
   const hint =
     unset.length > 0 ? `\nThe recorded request holds secrets that are not set here: ${unset.join(", ")}.` : "";
-  const what = asked.type === "model" ? "This model call" : describe(asked).slice(0, 300);
+  const what = asked.type === "model" ? "This model call" : excerpt(describe(asked), 300);
   return new AlidadeError("replay-miss", `${what} at \`${path}\` was not recorded: ${difference}${hint}\n${advice}`);
 }
 
@@ -67,10 +68,10 @@ function firstDifference(a: ArrayLike<string>, b: ArrayLike<string>): number | u
 function contrast(title: string, recorded = "(nothing)", now = "(nothing)"): string {
   // Cut at spaces and quotes, so that no secret is left in part, which redaction would miss.
   const at = firstDifference(recorded, now) ?? 0;
-  const excerpt = (text: string): string => {
+  const around = (text: string): string => {
     const start = at > CONTEXT ? text.slice(0, at - CONTEXT).search(/[\s"][^\s"]{0,2000}$/) + 1 || at - CONTEXT : 0;
     const end = at + CONTEXT + (/^[^\s"]{0,2000}/.exec(text.slice(at + CONTEXT))?.[0].length ?? 0);
     return `${start > 0 ? "…" : ""}${text.slice(start, end)}${end < text.length ? "…" : ""}`;
   };
-  return `${title}.\n  recorded: ${excerpt(recorded)}\n  now:      ${excerpt(now)}`;
+  return `${title}.\n  recorded: ${around(recorded)}\n  now:      ${around(now)}`;
 }

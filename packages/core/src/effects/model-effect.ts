@@ -1,10 +1,10 @@
 import type { LlmChoice } from "@alidade/dsl/spec";
 
 import { AlidadeError } from "../errors.js";
+import { hashOf } from "../hash.js";
 import type { EventOf } from "../journal/events.js";
 import { phaseOf } from "../journal/tally.js";
 import { type Message, type ModelReply, type ModelRequest, totalTokens } from "../model/messages.js";
-import { hashOf } from "./keys.js";
 import type { ModelCall } from "./model-layers.js";
 import type { ModelHandle } from "./models.js";
 import type { GenerateInput, Generation } from "./scope.js";
@@ -63,7 +63,7 @@ export async function generate(
   return { ...reply, text: reply.message.text };
 }
 
-function messagesOf(input: GenerateInput): Message[] {
+export function messagesOf(input: GenerateInput): Message[] {
   if ("messages" in input) return [...input.messages];
   const question: Message = { role: "user", text: input.prompt };
   return input.system ? [{ role: "system", text: input.system }, question] : [question];

@@ -1,7 +1,7 @@
 import { AlidadeError, isAlidadeError } from "../errors.js";
 import type { ModelReply, ModelRequest } from "../model/messages.js";
 import type { Budget, Waiter } from "./coordination.js";
-import { Gate } from "./gate.js";
+import { Gate } from "../concurrency/gate.js";
 import type { ModelHandle } from "./models.js";
 import { type RetryPolicy, withRetries } from "./retry.js";
 

@@ -1,12 +1,12 @@
 import { isSecretName, type LlmChoice, type LlmDeclaration } from "@alidade/dsl/spec";
 
-import { AlidadeError } from "../errors.js";
+import { AlidadeError, invalidInput } from "../errors.js";
+import { hashOf } from "../hash.js";
 import type { LoadedProgram } from "../loading/loaded-program.js";
 import type { ModelReply } from "../model/messages.js";
 import type { LlmDefinition, Model, ModelIdentity } from "../model/model.js";
 import { priceOf } from "../statistics/index.js";
 import type { Coordination, Throttle } from "./coordination.js";
-import { hashOf } from "./keys.js";
 import { FIRST_WIDTH } from "./throttle.js";
 
 const DEFAULT_RETRIES = 5;
@@ -107,16 +107,12 @@ export function configureLlm({ registry }: LoadedProgram, { type, config }: Excl
   const definition = registry.find("llms", type);
   if (!definition) {
     const known = registry.catalog.llms.map((llm) => llm.type).join(", ");
-    throw new AlidadeError("unknown-type", `\`${type}\` is not an llm type. The types are ${known}.`, {
-      invalidInput: true,
-    });
+    throw invalidInput("unknown-type", `\`${type}\` is not an llm type. The types are ${known}.`);
   }
   const parsed = definition.config?.safeParse(config) ?? { success: true, data: config };
   if (parsed.success) return { name: "", type: definition.type, config: parsed.data as Record<string, unknown> };
   const causes = parsed.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; ");
-  throw new AlidadeError("invalid-config", `The \`${type}\` llm must be declared in the spec (${causes}).`, {
-    invalidInput: true,
-  });
+  throw invalidInput("invalid-config", `The \`${type}\` llm must be declared in the spec (${causes}).`);
 }
 
 function numberOr(value: unknown, otherwise: number): number {

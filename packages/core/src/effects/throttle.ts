@@ -1,6 +1,6 @@
 import { isAlidadeError } from "../errors.js";
 import type { Throttle, Waiter } from "./coordination.js";
-import { Gate } from "./gate.js";
+import { Gate } from "../concurrency/gate.js";
 import { LONGEST_WAIT_MS } from "./retry.js";
 
 /** Few enough that a bad key is found cheaply. */

@@ -2,11 +2,11 @@ import type { ServerUse } from "@alidade/dsl/spec";
 
 import { AlidadeError, isAlidadeError } from "../errors.js";
 import type { EventOf } from "../journal/events.js";
-import { type ServerTool, textResult, type ToolResult } from "../mcp/tools.js";
+import { refusedResult, type ServerTool, textResult, type ToolResult } from "../mcp/tools.js";
 import { actionFor } from "./permissions.js";
 import { withRetries } from "./retry.js";
 import type { ReviewRequest } from "./run-effects.js";
-import { onAbort } from "./signals.js";
+import { onAbort } from "../concurrency/signals.js";
 import type { Outcome, Site } from "./trial-effects.js";
 
 /** Only a call that cannot write is ever repeated. */
@@ -52,10 +52,6 @@ async function listAllTools(site: Site, use: ServerUse): Promise<readonly Server
   return outcome.value;
 }
 
-function refusal(refused: NonNullable<ToolResult["refused"]>, text: string): ToolResult {
-  return { ...textResult(text, true), refused };
-}
-
 /** `isLookUp` marks a check's call, which only reads whatever its server declares. A server's fault throws. */
 export async function callTool(
   site: Site,
@@ -68,8 +64,8 @@ export async function callTool(
   const action = actionFor(use.permissions, tool, args);
   if (!listed || action === "reject") {
     const result = listed
-      ? refusal("denied", `A permission rule forbids this call to \`${tool}\`.`)
-      : refusal("unknown-tool", `The server \`${use.name}\` offers no tool named \`${tool}\`.`);
+      ? refusedResult("denied", `A permission rule forbids this call to \`${tool}\`.`)
+      : refusedResult("unknown-tool", `The server \`${use.name}\` offers no tool named \`${tool}\`.`);
     trial.write(site.path, { type: "tool", ...request, result, local: true, key: "", ms: 0 });
     return result;
   }
@@ -81,7 +77,7 @@ export async function callTool(
   };
   const live = async (): Promise<ToolResult> => {
     const objection = action === "human_review" ? await review(site, request) : undefined;
-    if (objection) return refusal("denied", objection);
+    if (objection) return refusedResult("denied", objection);
     if (listed.readOnly)
       return withRetries({ retries: READ_RETRIES, pause: trial.pauseAt(site) }, () => send(site.signal));
     await trial.waiting(trial.commit(site.path, { type: "tool.intent", ...request }));

@@ -11,7 +11,7 @@ import type { Registry } from "../plugin/registry.js";
 import { generate } from "./model-effect.js";
 import { withRetries } from "./retry.js";
 import type { LookUpTools, Scope } from "./scope.js";
-import { childController } from "./signals.js";
+import { childController } from "../concurrency/signals.js";
 import { callToolForAgent, listTools } from "./tool-effects.js";
 import type { Site, TrialEffects } from "./trial-effects.js";
 

@@ -1,21 +1,19 @@
 import type { ValueRecord } from "@alidade/dsl";
-import type { AgentDeclaration, ServerUse } from "@alidade/dsl/spec";
+import { type AgentDeclaration, plainUse, type ServerUse } from "@alidade/dsl/spec";
 
 import type { Scope } from "../effects/scope.js";
-import { AlidadeError } from "../errors.js";
+import { invalidInput } from "../errors.js";
 
 export function declarationOf(name: string, { program }: Scope): AgentDeclaration {
   const declaration = program.agents.get(name);
   if (declaration) return declaration;
-  throw new AlidadeError("unknown-agent", `${program.file} has no agent or workflow named \`${name}\`.`, {
-    invalidInput: true,
-  });
+  throw invalidInput("unknown-agent", `${program.file} has no agent or workflow named \`${name}\`.`);
 }
 
 /** How a tool node reaches a server. The task's allow-list and permissions for that server hold for it too. */
 export function serverUseOf(name: string, scope: Scope): ServerUse {
   const own = scope.taskServers?.find((server) => server.name === name);
-  return own ?? { name, permissions: [], optional: false, transport: "stdio" };
+  return own ?? plainUse(name);
 }
 
 /** What a planner or a router is told of a member. A workflow has the tools of all of its own members. */

@@ -1,3 +1,5 @@
+import { escapePattern } from "../text.js";
+
 /** Anything shorter cannot be told from ordinary text. */
 const SHORTEST_SECRET = 4;
 /** A value like this may be an ordinary word or number, so it is not looked for inside longer ones. */
@@ -16,10 +18,6 @@ const STRUCTURAL = new Set(
 const FREE_FORM = new Set(
   "arguments args structured value config launch variables inputSchema responseSchema".split(" "),
 );
-
-function escapePattern(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-}
 
 /** Copies only what changes, so that the usual case allocates nothing. */
 export function mapStrings<T>(value: T, change: (text: string) => string, isFreeForm = true): T {

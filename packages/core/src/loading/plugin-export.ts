@@ -1,6 +1,6 @@
 import { closest } from "@alidade/dsl";
 
-import { AlidadeError } from "../errors.js";
+import { AlidadeError, invalidInput } from "../errors.js";
 import { CONTRACT_VERSION, type Plugin } from "../plugin/plugin.js";
 import { CONTRIBUTION_KINDS, type ContributionKind } from "../plugin/registry.js";
 
@@ -58,5 +58,5 @@ function checkContents(plugin: Record<string, unknown>, name: string): void {
 }
 
 function invalid(message: string): AlidadeError {
-  return new AlidadeError("plugin-invalid", message, { invalidInput: true });
+  return invalidInput("plugin-invalid", message);
 }

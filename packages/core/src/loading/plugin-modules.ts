@@ -3,7 +3,7 @@ import { register } from "node:module";
 import { isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
-import { AlidadeError, messageOf } from "../errors.js";
+import { invalidInput, messageOf } from "../errors.js";
 import type { Plugin } from "../plugin/plugin.js";
 import { kindOnDisk } from "./file-host.js";
 import { toPlugin } from "./plugin-export.js";
@@ -28,7 +28,7 @@ export async function loadPlugin(specifier: string, folder: string): Promise<Plu
   } catch (error) {
     loaded.delete(path);
     const [cause] = messageOf(error).split("\nRequire stack");
-    throw refusal("plugin-failed", `The plugin \`${specifier}\` threw while it was imported: ${cause}`, error);
+    throw invalidInput("plugin-failed", `The plugin \`${specifier}\` threw while it was imported: ${cause}`, error);
   }
   return toPlugin(exported, specifier);
 }
@@ -39,11 +39,11 @@ async function resolvePlugin(specifier: string, folder: string): Promise<string>
   if (/^\.|^\//.test(specifier) && kindOnDisk(join(local, "package.json")))
     return resolvePackageFolder(specifier, local);
   if (/^\.\.?[\\/]/.test(specifier) || isAbsolute(specifier) || /^[^@].*\.(m?ts|mjs)$/.test(specifier)) {
-    throw refusal("plugin-missing", `There is no .mjs, .js or .ts file \`${specifier}\` in ${folder}.`);
+    throw invalidInput("plugin-missing", `There is no .mjs, .js or .ts file \`${specifier}\` in ${folder}.`);
   }
   const path = await resolvePackage(specifier, pathToFileURL(join(folder, "spec")).href);
   if (path) return path;
-  throw refusal(
+  throw invalidInput(
     "plugin-missing",
     `The package \`${specifier}\` is not installed in ${folder} or above it, or is not built.`,
   );
@@ -55,7 +55,7 @@ async function resolvePackageFolder(specifier: string, folder: string): Promise<
   const { name = "", main = "index.js" } = JSON.parse(readFileSync(manifest, "utf8")) as Record<string, string>;
   const path = (await resolvePackage(name, manifest.href)) ?? (await resolvePackage(`./${main}`, manifest.href));
   if (path) return path;
-  throw refusal("plugin-missing", `The package in \`${specifier}\` has no entry file. Build it first.`);
+  throw invalidInput("plugin-missing", `The package in \`${specifier}\` has no entry file. Build it first.`);
 }
 
 /** As `import` would from `parent`, so that packages with only an `import` export are found. */
@@ -106,8 +106,4 @@ async function lendOwnPackages(): Promise<void> {
       }
     }`;
   register(`data:text/javascript,${encodeURIComponent(hook)}`);
-}
-
-function refusal(code: string, message: string, cause?: unknown): AlidadeError {
-  return new AlidadeError(code, message, { invalidInput: true, cause });
 }

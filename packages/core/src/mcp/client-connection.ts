@@ -2,10 +2,10 @@ import { isRecord } from "@alidade/dsl";
 import { type Client, ProtocolError, type Tool } from "@modelcontextprotocol/client";
 import * as z from "zod";
 
-import { untilAborted } from "../effects/signals.js";
+import { untilAborted } from "../concurrency/signals.js";
+import { LONGEST_TIMER_MS } from "../concurrency/timers.js";
 import { AlidadeError, isAlidadeError } from "../errors.js";
 import { type Call, type Connection, type Notice, TurnedAway } from "./connection.js";
-import { LONGEST_TIMER_MS } from "./deadlines.js";
 import { type HandshakeOptions, shakeHands } from "./handshake.js";
 import { readError, readResult } from "./results.js";
 import type { ServerTool, ToolResult } from "./tools.js";

@@ -1,16 +1,17 @@
 import { availableParallelism } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 
+import { Seats } from "../concurrency/gate.js";
+import { LONGEST_TIMER_MS } from "../concurrency/timers.js";
 import { AlidadeError, isAlidadeError, messageOf } from "../errors.js";
 import { type Connection, type Notice, TurnedAway } from "./connection.js";
-import { LONGEST_TIMER_MS } from "./deadlines.js";
-import { digest } from "./digest.js";
+import { hashOfJson } from "../hash.js";
+import { excerpt } from "../text.js";
 import { launchOf, type RemoteLaunch, type StdioLaunch, type Target } from "./launch.js";
 import { describeTool, LocalConnection } from "./local-connection.js";
 import type { ServerPlan, ServerPoolOptions } from "./pool-contract.js";
 import type { ToolDefinition } from "./server-definition.js";
 import type { ServerTool } from "./tools.js";
-import { Seats } from "./waiting.js";
 import type { Dialect, Wire } from "./wire.js";
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
@@ -106,17 +107,18 @@ export class Connector {
     return openStdioWire(launch, {
       hint: this.plan.definition?.needs?.programs?.find(({ command }) => command === launch.command)?.hint,
       onStrayLine: (line) => {
-        // Cut between words: half of a secret would escape redaction.
-        const sample = line.length > SAMPLE_LENGTH ? `${line.slice(0, SAMPLE_LENGTH).replace(/\S*$/, "")}…` : line;
         const problem = `Server "${this.name}" writes lines that are not MCP to stdout; they are skipped`;
-        this.noticeOnce("server-stray-output", `${problem}. The first: ${JSON.stringify(sample.trim())}`);
+        this.noticeOnce(
+          "server-stray-output",
+          `${problem}. The first: ${JSON.stringify(excerpt(line, SAMPLE_LENGTH))}`,
+        );
       },
     });
   }
 
   private async openRemote(launch: RemoteLaunch): Promise<Wire> {
     const { authorizedFetch, openRemoteWire } = await import("./remote/index.js");
-    const key = digest(launch);
+    const key = hashOfJson(launch);
     const fetch = this.fetches.get(key) ?? authorizedFetch(this.name, launch, this.options);
     this.fetches.set(key, fetch);
     return openRemoteWire(launch, fetch);

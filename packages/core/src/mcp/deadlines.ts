@@ -1,10 +1,9 @@
+import { LONGEST_TIMER_MS } from "../concurrency/timers.js";
 import { AlidadeError } from "../errors.js";
 import type { Call } from "./connection.js";
 
 /** Progress extends a call to this many times its timeout, and no further. */
 const CAP = 10;
-
-export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 class PendingCall implements Call {
   readonly sentAt = performance.now();

@@ -1,8 +1,8 @@
 import { Client, ProtocolError, SdkHttpError } from "@modelcontextprotocol/client";
 
-import { untilAborted } from "../effects/signals.js";
+import { untilAborted } from "../concurrency/signals.js";
+import { LONGEST_TIMER_MS } from "../concurrency/timers.js";
 import manifest from "../../package.json" with { type: "json" };
-import { LONGEST_TIMER_MS } from "./deadlines.js";
 import type { Dialect, Wire } from "./wire.js";
 
 const MODERN_REVISION = "2026-07-28";

@@ -3,8 +3,5 @@ export { createServerPool } from "./pool.js";
 export type * from "./pool-contract.js";
 export type * from "./server-definition.js";
 export { signIn } from "./sign-in.js";
-export { baseEnvironment } from "./stdio/child-environment.js";
-export { GuardedProcess, type ProgramLaunch } from "./stdio/guarded-process.js";
-export { type ProgramOutcome, runProgram } from "./stdio/run-program.js";
 export { nameTools } from "./tool-names.js";
 export * from "./tools.js";

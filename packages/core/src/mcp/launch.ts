@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
 
-import { expandVariables, type Launch } from "@alidade/dsl/spec";
+import { expandVariables, type Launch, TRIAL_DIRECTORY } from "@alidade/dsl/spec";
 
 import type { Variables } from "../environment.js";
-import { AlidadeError } from "../errors.js";
-import { headerProblem } from "../model/fetch/header-problem.js";
-import { digest } from "./digest.js";
+import { AlidadeError, invalidInput } from "../errors.js";
+import { hashOfJson } from "../hash.js";
+import { headerProblem } from "../network/header-problem.js";
 import type { ServerPlan, TrialPlace } from "./pool-contract.js";
-import { baseEnvironment } from "./stdio/child-environment.js";
+import { baseEnvironment } from "../process/child-environment.js";
 
 export type StdioLaunch = Required<Extract<Launch, { transport: "stdio" }>>;
 export type RemoteLaunch = Exclude<Launch, { transport: "stdio" }>;
@@ -16,8 +16,6 @@ export type RemoteLaunch = Exclude<Launch, { transport: "stdio" }>;
 export type Target = StdioLaunch | RemoteLaunch | { transport: "in-process"; env: Record<string, string> };
 
 export type Place = Pick<TrialPlace, "directory" | "variables">;
-
-const TRIAL_DIRECTORY = "trial.dir";
 
 /** The plan's launch as written; undefined for tools that run in this process. */
 export function launchOf({ name, declaration, definition, gateway }: ServerPlan): Launch | undefined {
@@ -33,11 +31,11 @@ export function launchOf({ name, declaration, definition, gateway }: ServerPlan)
 export function lockKeyOf(plan: ServerPlan): string {
   const launch = launchOf(plan);
   if (!launch) return `server:${plan.definition?.name ?? plan.name}`;
-  return `server:${digest(launch.transport === "stdio" ? [launch.command, launch.args ?? []] : launch.url)}`;
+  return `server:${hashOfJson(launch.transport === "stdio" ? [launch.command, launch.args ?? []] : launch.url)}`;
 }
 
 export function invalidServer(name: string, problem: string, code = "server-invalid"): AlidadeError {
-  return new AlidadeError(code, `Server "${name}" ${problem}`, { invalidInput: true });
+  return invalidInput(code, `Server "${name}" ${problem}`);
 }
 
 /** Expands the plan's launch for one place. Throws `variable-unset`, naming every variable that is missing. */

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { untilAborted } from "../effects/signals.js";
+import { untilAborted } from "../concurrency/signals.js";
 import { AlidadeError } from "../errors.js";
 import { type Connection, TurnedAway } from "./connection.js";
 import type { Connector } from "./connector.js";

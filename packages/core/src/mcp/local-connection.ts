@@ -4,7 +4,7 @@ import type { Variables } from "../environment.js";
 import { isAlidadeError, messageOf } from "../errors.js";
 import type { Call, Connection } from "./connection.js";
 import type { ToolContext, ToolDefinition } from "./server-definition.js";
-import { type ServerTool, textResult, type ToolResult } from "./tools.js";
+import { refusedResult, type ServerTool, textResult, type ToolResult } from "./tools.js";
 
 export function describeTool({ name, description, input, readOnly = false }: ToolDefinition): ServerTool {
   const { $schema, ...inputSchema } = z.toJSONSchema(input ?? z.object({}), { io: "input", unrepresentable: "any" });
@@ -34,12 +34,12 @@ export class LocalConnection implements Connection {
 
   async callTool(name: string, args: Record<string, unknown>, call: Call, env: () => Variables): Promise<ToolResult> {
     const tool = this.definitions.find((definition) => definition.name === name);
-    if (!tool) return { ...textResult(`There is no tool named "${name}".`, true), refused: "unknown-tool" };
+    if (!tool) return refusedResult("unknown-tool", `There is no tool named "${name}".`);
     try {
       const input = await tool.input?.safeParseAsync(args);
       if (input?.error) {
         const text = `Invalid arguments for ${name}:\n${z.prettifyError(input.error)}`;
-        return { ...textResult(text, true), refused: "invalid-arguments" };
+        return refusedResult("invalid-arguments", text);
       }
       const result = await tool.run(input ? input.data : {}, {
         get signal() {

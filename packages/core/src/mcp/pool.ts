@@ -4,11 +4,11 @@ import { join } from "node:path";
 
 import type { Isolation } from "@alidade/dsl/spec";
 
-import { untilAborted } from "../effects/signals.js";
+import { untilAborted } from "../concurrency/signals.js";
 import { isAlidadeError } from "../errors.js";
 import type { Notice } from "./connection.js";
 import { Connector } from "./connector.js";
-import { digest } from "./digest.js";
+import { hashOfJson } from "../hash.js";
 import { invalidServer, launchOf, lockKeyOf, targetOf, usesTrialDirectory } from "./launch.js";
 import { Link } from "./link.js";
 import type { ServerHandle, ServerPlan, ServerPool, ServerPoolOptions, ServerProfile } from "./pool-contract.js";
@@ -89,7 +89,7 @@ async function inspect(
     link = new Link(connector, targetOf(plan, { directory: () => folder, variables: () => plan.env }));
     const connection = await untilAborted(link.connect(), signal);
     const tools = await untilAborted(connection.listTools(), signal);
-    const toolsHash = digest(tools.toSorted((a, b) => (a.name < b.name ? -1 : 1)));
+    const toolsHash = hashOfJson(tools.toSorted((a, b) => (a.name < b.name ? -1 : 1)));
     return { link, profile: { version: connection.version, protocol: connection.protocol, tools, toolsHash } };
   } catch (error) {
     await link?.close();

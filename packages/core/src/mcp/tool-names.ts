@@ -1,4 +1,4 @@
-import { digest } from "./digest.js";
+import { hashOfJson } from "../hash.js";
 
 const LEGAL = /^[A-Za-z_][\w-]{0,63}$/;
 const STEM_LENGTH = 55;
@@ -22,7 +22,7 @@ export function nameTools(tools: readonly NamedTool[]): string[] {
     const plain = plainNames[index]!;
     if (counts.get(plain) === 1 && LEGAL.test(plain)) return plain;
     for (let salt = 0; ; salt++) {
-      const alias = `${stemOf(tool)}_${digest([tool.server, tool.name, salt]).slice(0, 8)}`;
+      const alias = `${stemOf(tool)}_${hashOfJson([tool.server, tool.name, salt]).slice(0, 8)}`;
       if (taken.has(alias)) continue;
       taken.add(alias);
       return alias;

@@ -22,3 +22,7 @@ export interface ToolResult {
 export function textResult(text: string, isError = false): ToolResult {
   return { content: [{ type: "text", text }], isError };
 }
+
+export function refusedResult(refused: NonNullable<ToolResult["refused"]>, text: string): ToolResult {
+  return { ...textResult(text, true), refused };
+}

@@ -1,6 +1,6 @@
 import { coreFunctions, coreOps } from "@alidade/dsl";
 
-import { AlidadeError } from "../errors.js";
+import { invalidInput } from "../errors.js";
 import { CONTRACT_VERSION, type Contributions, type Plugin } from "./plugin.js";
 
 export type ContributionKind = keyof Contributions;
@@ -61,17 +61,14 @@ export class Registry {
   get<Kind extends ContributionKind>(kind: Kind, name: string): Definition<Kind> {
     const definition = this.find(kind, name);
     if (definition) return definition;
-    throw new AlidadeError("unknown-type", `No plugin provides the ${NOUNS[kind]} \`${name}\`.`, {
-      invalidInput: true,
-    });
+    throw invalidInput("unknown-type", `No plugin provides the ${NOUNS[kind]} \`${name}\`.`);
   }
 
   #add(plugin: Plugin): void {
     if (plugin.contract !== CONTRACT_VERSION) {
-      throw new AlidadeError(
+      throw invalidInput(
         "plugin-contract",
         `The plugin \`${plugin.name}\` was written for contract version ${plugin.contract}, and this Alidade has version ${CONTRACT_VERSION}. Upgrade the older of the two.`,
-        { invalidInput: true },
       );
     }
     for (const kind of CONTRIBUTION_KINDS) {
@@ -84,14 +81,13 @@ export class Registry {
   #claim(kind: ContributionKind, name: string, definition: unknown, plugin: Plugin): void {
     if (RESERVED[kind]?.some((builtIn) => builtIn.name === name)) {
       const message = `The plugin \`${plugin.name}\` defines the ${NOUNS[kind]} \`${name}\`, which is built in.`;
-      throw new AlidadeError("plugin-clash", message, { invalidInput: true });
+      throw invalidInput("plugin-clash", message);
     }
     const holder = this.#entries.get(`${kind} ${name}`)?.plugin;
     if (holder) {
-      throw new AlidadeError(
+      throw invalidInput(
         "plugin-clash",
         `The plugins \`${holder.name}\` and \`${plugin.name}\` both define the ${NOUNS[kind]} \`${name}\`.`,
-        { invalidInput: true },
       );
     }
     this.#entries.set(`${kind} ${name}`, { definition, plugin });

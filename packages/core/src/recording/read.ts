@@ -1,6 +1,6 @@
 import { open } from "node:fs/promises";
 
-import { AlidadeError, isAlidadeError, messageOf } from "../errors.js";
+import { AlidadeError, invalidInput, isAlidadeError, messageOf } from "../errors.js";
 import { placeholdersIn } from "../journal/redactor.js";
 import { headerSchema, lineSchema, RECORDING_VERSION, type RecordingHeader } from "./format.js";
 
@@ -20,10 +20,7 @@ export async function readRecording(path: string, name: string): Promise<Recordi
     return await parseRecording(file.readLines(), name).finally(() => file.close());
   } catch (cause) {
     if (isAlidadeError(cause)) throw cause;
-    throw new AlidadeError("bad-recording", `Cannot read the recording ${name}: ${messageOf(cause)}`, {
-      cause,
-      invalidInput: true,
-    });
+    throw invalidInput("bad-recording", `Cannot read the recording ${name}: ${messageOf(cause)}`, cause);
   }
 }
 
@@ -35,8 +32,7 @@ export async function parseRecording(
   let trial: string[] | undefined;
   let number = 0;
   let isWhole = false;
-  const refuse = (why: string): AlidadeError =>
-    new AlidadeError("bad-recording", `${name}:${Math.max(number, 1)}: ${why}`, { invalidInput: true });
+  const refuse = (why: string): AlidadeError => invalidInput("bad-recording", `${name}:${Math.max(number, 1)}: ${why}`);
   const parse = (text: string): unknown => {
     try {
       return JSON.parse(text);

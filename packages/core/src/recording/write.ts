@@ -3,15 +3,16 @@ import { access, mkdir, open, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
 
+import { collect } from "../collections.js";
 import { hidePlaces, type Places } from "../effects/keys.js";
 import { isEffect } from "../effects/playback.js";
-import { AlidadeError, messageOf } from "../errors.js";
+import { invalidInput, messageOf } from "../errors.js";
 import { toolsetOf, triesOf } from "../journal/conversation.js";
 import type { JournalEvent } from "../journal/events.js";
 import { mapStrings } from "../journal/redactor.js";
 import { phaseOf } from "../journal/tally.js";
 import { inChunks } from "../reports/chunks.js";
-import type { Store, StoredEvent } from "../store/store.js";
+import type { Store } from "../store/store.js";
 import { RECORDING_FORMAT, RECORDING_VERSION, type RecordedEvent, type RecordingHeader } from "./format.js";
 import { limitBehind } from "./limit.js";
 
@@ -71,8 +72,7 @@ async function* linesOf(
   const { tasks } = await store.provenance(runId);
   const written = new Set<string>();
   for await (const { id, benchmark, agent, task, attempt, status, stop } of store.trials(runId)) {
-    const stored: StoredEvent[] = [];
-    for await (const event of store.events(runId, { trial: id })) stored.push(event);
+    const stored = await collect(store.events(runId, { trial: id }));
     const events = triesOf(stored).findLast((events) => events.some(({ type }) => type === "trial.end")) ?? [];
     const start = events.find((event) => event.type === "trial.start");
     const places: Places = { project: suiteOf(benchmark).project, trial: start?.directory };

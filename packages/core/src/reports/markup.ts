@@ -1,4 +1,4 @@
-import { entryOf } from "../statistics/tally.js";
+import { entryOf } from "../collections.js";
 import { printable } from "./format.js";
 
 /** HTML or XML that is known to be safe. */

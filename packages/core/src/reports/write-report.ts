@@ -1,4 +1,4 @@
-import { AlidadeError } from "../errors.js";
+import { invalidInput } from "../errors.js";
 import type { Store } from "../store/store.js";
 import { inChunks } from "./chunks.js";
 import { csvReport } from "./csv.js";
@@ -31,7 +31,7 @@ const WRITERS: Record<ReportFormat, (store: Store, runId: string) => AsyncIterab
 export async function* writeReport(store: Store, reference: string, format: ReportFormat): AsyncIterable<string> {
   if (!REPORT_FORMATS.includes(format)) {
     const message = `There is no report format "${format}". Use one of ${REPORT_FORMATS.join(", ")}.`;
-    throw new AlidadeError("unknown-format", message, { invalidInput: true });
+    throw invalidInput("unknown-format", message);
   }
   const { id } = await store.run(reference);
   yield* inChunks(WRITERS[format](store, id));

@@ -1,7 +1,7 @@
 import { compileCleanupArgs, type ValueRecord } from "@alidade/dsl";
 import type { Cleanup, Task } from "@alidade/dsl/spec";
 
-import { untilAborted } from "../effects/signals.js";
+import { untilAborted } from "../concurrency/signals.js";
 import type { TrialEffects } from "../effects/trial-effects.js";
 import { TrialScope } from "../effects/trial-scope.js";
 import { AlidadeError, isAlidadeError, messageOf, toErrorRecord } from "../errors.js";

@@ -2,7 +2,7 @@ import { closest } from "@alidade/dsl";
 
 import type { AgentInput } from "../effects/scope.js";
 import { TrialEffects } from "../effects/trial-effects.js";
-import { AlidadeError, type ErrorRecord, isAlidadeError, toErrorRecord } from "../errors.js";
+import { AlidadeError, type ErrorRecord, invalidInput, isAlidadeError, toErrorRecord } from "../errors.js";
 import type { TrialResult } from "../journal/results.js";
 import type { LoadedProgram } from "../loading/loaded-program.js";
 import type { Message } from "../model/messages.js";
@@ -39,7 +39,7 @@ function entryPoint({ agents, main, file }: LoadedProgram, wanted = main): strin
     : names.length > 0
       ? `Name one of: ${names.join(", ")}.`
       : "It declares none.";
-  throw new AlidadeError("unknown-agent", `${file} ${problem}. ${hint}`, { invalidInput: true });
+  throw invalidInput("unknown-agent", `${file} ${problem}. ${hint}`);
 }
 
 function raise({ code, message }: ErrorRecord): never {

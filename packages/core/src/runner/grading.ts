@@ -1,7 +1,7 @@
 import { type Check, compileCheck, type CompiledCheck, type Verdict } from "@alidade/dsl";
 
 import { generate } from "../effects/model-effect.js";
-import { childController, untilAborted } from "../effects/signals.js";
+import { childController, untilAborted } from "../concurrency/signals.js";
 import type { TrialEffects } from "../effects/trial-effects.js";
 import { TrialScope } from "../effects/trial-scope.js";
 import { AlidadeError, type ErrorRecord, isAlidadeError, messageOf, toErrorRecord } from "../errors.js";

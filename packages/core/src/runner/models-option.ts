@@ -1,7 +1,7 @@
 import type { LlmChoice, LlmDeclaration } from "@alidade/dsl/spec";
 
 import { configureLlm } from "../effects/models.js";
-import { AlidadeError } from "../errors.js";
+import { invalidInput } from "../errors.js";
 import type { LoadedProgram } from "../loading/loaded-program.js";
 
 /** How to reach an endpoint holds for any model on it. Sampling settings may not, so they are dropped. */
@@ -10,9 +10,7 @@ const ENDPOINT_KEY = /^(?:api|api_key|api_version|headers|timeout|max_retries|ma
 function parseModel(model: string): Exclude<LlmChoice, string> {
   const [type = "", ...name] = model.split("/");
   if (type && name.join("")) return { type, config: { model_name: name.join("/") } };
-  throw new AlidadeError("invalid-option", `\`${model}\` is not of the form provider/name, as openai/gpt-5 is.`, {
-    invalidInput: true,
-  });
+  throw invalidInput("invalid-option", `\`${model}\` is not of the form provider/name, as openai/gpt-5 is.`);
 }
 
 /** A declared llm's name, or `provider/name`. */

@@ -1,16 +1,16 @@
 import { basename } from "node:path";
 
 import { closest } from "@alidade/dsl";
-import type { Benchmark, LlmChoice, ServerUse, Task } from "@alidade/dsl/spec";
+import { type Benchmark, type LlmChoice, plainUse, type ServerUse, type Task } from "@alidade/dsl/spec";
 import picomatch from "picomatch";
 
-import { hashOf } from "../effects/keys.js";
-import { AlidadeError } from "../errors.js";
+import { AlidadeError, invalidInput } from "../errors.js";
+import { hashOf } from "../hash.js";
 import type { TrialIdentity } from "../journal/results.js";
 import type { LoadedProgram } from "../loading/loaded-program.js";
 import { parseJudge } from "./models-option.js";
 import type { RunOptions } from "./options.js";
-import { plainUse, serverUsesOf, type Subject, subjectOf } from "./subject.js";
+import { serverUsesOf, type Subject, subjectOf } from "./subject.js";
 import { needsOf, type TaskNeeds } from "./task-needs.js";
 
 const MOST_TRIALS = 1_000_000;
@@ -53,15 +53,11 @@ export interface Plan {
   trialCount: number;
 }
 
-function invalid(code: string, message: string): AlidadeError {
-  return new AlidadeError(code, message, { invalidInput: true });
-}
-
 export function planRun(programs: readonly LoadedProgram[], options: RunOptions): Plan {
   for (const key of ["repeat", "concurrency", "tokenLimit"] as const) {
     const value = options[key] ?? 1;
     if (!Number.isInteger(value) || value < 1)
-      throw invalid("invalid-option", `\`${key}\` must be a whole number above 0.`);
+      throw invalidInput("invalid-option", `\`${key}\` must be a whole number above 0.`);
   }
   const suites = suitesOf(programs, options).filter(({ tasks }) => tasks.length > 0);
   if (suites.length === 0) throw nothingToRun(programs, options.tasks);
@@ -78,7 +74,7 @@ export function planRun(programs: readonly LoadedProgram[], options: RunOptions)
   }
   const trialCount = assignments.reduce((count, { suite }) => count + suite.repeat, 0);
   if (trialCount > MOST_TRIALS) {
-    throw invalid("too-many-trials", `This run would have ${trialCount} trials, and the limit is ${MOST_TRIALS}.`);
+    throw invalidInput("too-many-trials", `This run would have ${trialCount} trials, and the limit is ${MOST_TRIALS}.`);
   }
   return { suites, assignments, trialCount };
 }
@@ -89,7 +85,7 @@ function suitesOf(programs: readonly LoadedProgram[], options: RunOptions): Suit
   const taken = new Set<string>();
   return programs.flatMap((program) => {
     if (program.benchmarks.length === 0)
-      throw invalid("no-benchmark", `${program.file} has no \`benchmark\` document.`);
+      throw invalidInput("no-benchmark", `${program.file} has no \`benchmark\` document.`);
     return program.benchmarks.map((benchmark) => {
       let name = benchmark.name;
       for (let count = 2; taken.has(name); count++) name = `${benchmark.name}-${count}`;
@@ -127,9 +123,12 @@ function taskFilter(globs: readonly string[] | undefined): (task: Task) => boole
 
 function nothingToRun(programs: readonly LoadedProgram[], globs: readonly string[] = []): AlidadeError {
   const ids = programs.flatMap(({ benchmarks }) => benchmarks.flatMap(({ tasks }) => tasks.map(({ id }) => id)));
-  if (ids.length === 0) return invalid("no-tasks", "The benchmark lists no task.");
+  if (ids.length === 0) return invalidInput("no-tasks", "The benchmark lists no task.");
   const example = closest(globs[0] ?? "", ids) ?? ids[0];
-  return invalid("no-tasks", `No task matches \`${globs.join("`, `")}\`. Tasks have names such as \`${example}\`.`);
+  return invalidInput(
+    "no-tasks",
+    `No task matches \`${globs.join("`, `")}\`. Tasks have names such as \`${example}\`.`,
+  );
 }
 
 export function identityOf({ suite, subject, task, position }: Assignment, attempt: number): TrialIdentity {

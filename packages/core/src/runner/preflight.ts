@@ -1,7 +1,7 @@
 import { closest, type Diagnostic, DiagnosticError, type Location } from "@alidade/dsl";
 
 import { fitsNoTool } from "../effects/permissions.js";
-import { AlidadeError, isAlidadeError, toErrorRecord } from "../errors.js";
+import { invalidInput, isAlidadeError, toErrorRecord } from "../errors.js";
 import type { LoadedProgram } from "../loading/loaded-program.js";
 import type { ServerHandle } from "../mcp/pool-contract.js";
 import type { Requirements } from "./requirements.js";
@@ -96,17 +96,16 @@ export async function setBudget(
   spent: number | null,
 ): Promise<void> {
   if (limit === undefined) return;
-  const refuse = (code: string, message: string): AlidadeError =>
-    new AlidadeError(code, message, { invalidInput: true });
-  if (!(limit >= 0)) throw refuse("invalid-option", "The cost limit must be a number of dollars, 0 or more.");
+
+  if (!(limit >= 0)) throw invalidInput("invalid-option", "The cost limit must be a number of dollars, 0 or more.");
   for (const model of liveModels) {
     if (await model.price()) continue;
-    throw refuse(
+    throw invalidInput(
       "unknown-price",
       `A cost limit needs the price of \`${model.identity.model}\`, which is unknown. Give its \`llm\` document \`price: {input: …, output: …}\`, in dollars per million tokens.`,
     );
   }
   if (spent === null)
-    throw refuse("unknown-price", "What this run has spent so far is unknown, so it cannot take a cost limit.");
+    throw invalidInput("unknown-price", "What this run has spent so far is unknown, so it cannot take a cost limit.");
   session.effects.budget = session.services.coordination.budget({ runId: session.runId, limit, spent });
 }

@@ -2,7 +2,8 @@ import { relative, resolve } from "node:path";
 
 import type { Task } from "@alidade/dsl/spec";
 
-import { canonicalJson, Keys } from "../effects/keys.js";
+import { Keys } from "../effects/keys.js";
+import { canonicalJson } from "../hash.js";
 import { mapStrings } from "../journal/redactor.js";
 import type { Invocation, Provenance, RunHeader } from "../journal/results.js";
 import type { LoadedProgram } from "../loading/loaded-program.js";

@@ -1,3 +1,4 @@
+import { collect } from "../collections.js";
 import { type EffectEvent, isEffect, Playback } from "../effects/playback.js";
 import { triesOf } from "../journal/conversation.js";
 import type { JournalEvent } from "../journal/events.js";
@@ -8,12 +9,6 @@ import { judgePath } from "./grading.js";
 import type { PlannedTrial } from "./plan.js";
 import type { Session } from "./session.js";
 import { lockFor, type Memory, openTrial } from "./trial.js";
-
-export async function collect<Item>(items: AsyncIterable<Item>): Promise<Item[]> {
-  const all: Item[] = [];
-  for await (const item of items) all.push(item);
-  return all;
-}
 
 /** One trial's tries, with secrets restored. */
 export async function storedTries(session: Session, trial: string, runId = session.runId): Promise<JournalEvent[][]> {

@@ -1,6 +1,7 @@
+import { collect } from "../collections.js";
 import { hidePlaces, restorePlaces } from "../effects/keys.js";
 import { type EffectEvent, isEffect, Playback } from "../effects/playback.js";
-import { AlidadeError } from "../errors.js";
+import { invalidInput } from "../errors.js";
 import { toolsetOf } from "../journal/conversation.js";
 import type { JournalEvent, TrialEventBody } from "../journal/events.js";
 import { mapStrings } from "../journal/redactor.js";
@@ -14,7 +15,7 @@ import { type Grade, grade, ungraded } from "./grading.js";
 import type { RescoreOptions, RunResult } from "./options.js";
 import { planRun } from "./plan.js";
 import { inheritOptions, provenanceOf, taskHashesOf } from "./provenance.js";
-import { collect, reusableEffects, storedToolsets, storedTries } from "./recovery.js";
+import { reusableEffects, storedToolsets, storedTries } from "./recovery.js";
 import { Requirements } from "./requirements.js";
 import { endRun } from "./result.js";
 import { getReady } from "./run.js";
@@ -58,9 +59,7 @@ export async function rescoreRun(
     );
     const { plan, answers } = matching;
     if (answers.length === 0) {
-      throw new AlidadeError("no-tasks", `Run ${run.id} has no trial of any task that its spec lists now.`, {
-        invalidInput: true,
-      });
+      throw invalidInput("no-tasks", `Run ${run.id} has no trial of any task that its spec lists now.`);
     }
 
     // An unchanged judge is answered from the journal, so its key is asked for only when it is called.

@@ -1,8 +1,8 @@
+import { collect } from "../collections.js";
 import type { RunHeader, TrialResult } from "../journal/results.js";
 import { withTrueStatus } from "../store/liveness.js";
 import type { Store } from "../store/store.js";
 import type { RunResult } from "./options.js";
-import { collect } from "./recovery.js";
 import type { Session } from "./session.js";
 
 function resultOf(

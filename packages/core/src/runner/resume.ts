@@ -1,16 +1,17 @@
-import { AlidadeError } from "../errors.js";
+import { collect } from "../collections.js";
+import { AlidadeError, invalidInput } from "../errors.js";
 import type { Provenance, TrialResult } from "../journal/results.js";
 import { diffProvenance } from "../statistics/index.js";
 import type { RunRecord } from "../store/store.js";
 import type { RunOptions } from "./options.js";
 import { type Plan, trialsOf } from "./plan.js";
-import { cleanUpAfterCrash, collect, storedTries } from "./recovery.js";
+import { cleanUpAfterCrash, storedTries } from "./recovery.js";
 import type { Session } from "./session.js";
 
 const MOST_CHANGES_SHOWN = 12;
 
 function refuse(run: RunRecord, why: string): AlidadeError {
-  return new AlidadeError("cannot-resume", `Run ${run.id} cannot be resumed: ${why}`, { invalidInput: true });
+  return invalidInput("cannot-resume", `Run ${run.id} cannot be resumed: ${why}`);
 }
 
 export function refuseUnlessLive(run: RunRecord): void {

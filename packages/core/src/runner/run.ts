@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 
-import { AlidadeError } from "../errors.js";
+import { AlidadeError, invalidInput } from "../errors.js";
 import type { RunHeader } from "../journal/results.js";
 import type { LoadedProgram } from "../loading/loaded-program.js";
 import type { Recording } from "../recording/read.js";
@@ -65,7 +65,7 @@ export async function runBenchmarks(
 }
 
 function refuseContradictions({ resume, replay, live, dispatch }: RunOptions): void {
-  const refuse = (message: string): AlidadeError => new AlidadeError("invalid-option", message, { invalidInput: true });
+  const refuse = (message: string): AlidadeError => invalidInput("invalid-option", message);
   if (live !== undefined && replay === undefined) throw refuse("`live` needs a recording to `replay`.");
   if (replay !== undefined && resume !== undefined) throw refuse("A replay cannot be resumed. Start it again.");
   if (replay !== undefined && dispatch) throw refuse("A replay runs in one process, not on a queue.");

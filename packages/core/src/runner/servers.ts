@@ -2,8 +2,9 @@ import type { Location } from "@alidade/dsl";
 import { bodiesOf, type Graph } from "@alidade/dsl/graph";
 import type { ServerUse } from "@alidade/dsl/spec";
 
+import { entryOf } from "../collections.js";
 import type { Coordination, LockHolder } from "../effects/coordination.js";
-import { Gate } from "../effects/gate.js";
+import { Seats } from "../concurrency/gate.js";
 import type { LoadedProgram } from "../loading/loaded-program.js";
 import type { ServerHandle, ServerPlan, ServerPool } from "../mcp/pool-contract.js";
 
@@ -40,7 +41,7 @@ export function serverPlanOf(program: LoadedProgram, name: string): ServerPlan {
 export class RunServers {
   /** By the spec's `servers`, which a program with a replaced model shares with its original. */
   readonly #bySpec = new Map<LoadedProgram["servers"], Map<string, RunServer>>();
-  readonly #seats = new Map<ServerHandle, { gate: Gate; taken: number }>();
+  readonly #seats = new Map<ServerHandle, Seats>();
 
   constructor(
     private readonly pool: ServerPool,
@@ -121,16 +122,9 @@ export class RunServers {
   }
 
   async #takeSeat(handle: ServerHandle, signal: AbortSignal): Promise<() => void> {
-    const seats: { gate: Gate; taken: number } = this.#seats.get(handle) ?? {
-      taken: 0,
-      gate: new Gate(() => seats.taken < (handle.maxTrials ?? Infinity) && ++seats.taken > 0),
-    };
-    this.#seats.set(handle, seats);
-    await seats.gate.enter(signal);
-    return () => {
-      seats.taken--;
-      seats.gate.admit();
-    };
+    const seats = entryOf(this.#seats, handle, () => new Seats(handle.maxTrials ?? Infinity));
+    await seats.enter(signal);
+    return () => seats.leave();
   }
 
   #find(program: LoadedProgram, name: string): RunServer {

@@ -5,14 +5,14 @@ import { join } from "node:path";
 
 import { Models } from "../effects/models.js";
 import type { RunEffects } from "../effects/run-effects.js";
-import { childController } from "../effects/signals.js";
+import { childController } from "../concurrency/signals.js";
 import { Toolsets } from "../effects/toolsets.js";
 import { type ErrorRecord, toErrorRecord } from "../errors.js";
 import type { RunEventBody } from "../journal/events.js";
 import { Journal } from "../journal/journal.js";
 import { Redactor } from "../journal/redactor.js";
 import type { RunStatus } from "../journal/results.js";
-import { createOtlpExporter } from "../store/otlp/exporter.js";
+import { createOtlpExporter } from "../tracing/exporter.js";
 import type { Services } from "../services.js";
 import type { SessionOptions } from "./options.js";
 import { RunServers } from "./servers.js";

@@ -1,6 +1,7 @@
+import { groupBy } from "../collections.js";
 import type { Provenance, TrialResult } from "../journal/results.js";
 import { pairTasks } from "../statistics/pairing.js";
-import { groupBy, keyOf } from "../statistics/tally.js";
+import { keyOf } from "../statistics/tally.js";
 import { type Assignment, identityOf, type Plan, type PlannedTrial } from "./plan.js";
 
 /** A stored trial, under the name that its task has today. */

@@ -1,4 +1,4 @@
-import type { AgentDeclaration, ServerUse } from "@alidade/dsl/spec";
+import { type AgentDeclaration, plainUse, type ServerUse } from "@alidade/dsl/spec";
 
 import type { LoadedProgram } from "../loading/loaded-program.js";
 import { withModel } from "./models-option.js";
@@ -26,11 +26,6 @@ export function subjectOf(original: LoadedProgram, agent: string, model?: string
   const extractor = original.wrapper?.enabled ? original.wrapper.post_process_llm?.llm : undefined;
   if (extractor) llms.add(extractor);
   return { label, agent, program, original, members, llms: [...llms] };
-}
-
-/** A use of all of a server's tools. */
-export function plainUse(name: string): ServerUse {
-  return { name, permissions: [], optional: false, transport: "stdio" };
 }
 
 /** Every server that the subject may call, given the servers that a task puts in place of the agents' own. */

@@ -1,7 +1,7 @@
 import { refuseOverTokenLimit } from "../effects/model-effect.js";
 import type { Playback } from "../effects/playback.js";
 import type { AgentInput, AgentOutput } from "../effects/scope.js";
-import { childController, untilAborted } from "../effects/signals.js";
+import { childController, untilAborted } from "../concurrency/signals.js";
 import { TrialEffects } from "../effects/trial-effects.js";
 import { TrialScope } from "../effects/trial-scope.js";
 import { AlidadeError, isAlidadeError, toErrorRecord } from "../errors.js";

@@ -1,4 +1,4 @@
-import { AlidadeError } from "../errors.js";
+import { invalidInput } from "../errors.js";
 import type { Provenance } from "../journal/results.js";
 import type { RunRecord, Store } from "../store/store.js";
 import { differenceInterval, type Interval, sumOf } from "./estimators.js";
@@ -109,7 +109,7 @@ async function sideOf(store: Store, run: RunRecord, agent: string | undefined): 
   const agents = run.header.agents.map(({ name }) => name);
   if (agent !== undefined && !agents.includes(agent)) {
     const message = `Run ${run.id} has no agent "${agent}". It has ${agents.join(", ")}.`;
-    throw new AlidadeError("unknown-agent", message, { invalidInput: true });
+    throw invalidInput("unknown-agent", message);
   }
   return { trials: store.trials(run.id, { agent }), provenance: await store.provenance(run.id) };
 }

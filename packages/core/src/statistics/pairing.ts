@@ -1,5 +1,6 @@
+import { entryOf, groupBy } from "../collections.js";
 import type { Provenance } from "../journal/results.js";
-import { entryOf, groupBy, keyOf, tallyTrial, type TaskTally, type Trials } from "./tally.js";
+import { keyOf, tallyTrial, type TaskTally, type Trials } from "./tally.js";
 
 export interface KnownTask {
   benchmark: string;

@@ -1,8 +1,9 @@
+import { entryOf, groupBy } from "../collections.js";
 import type { Counts, ToolTally } from "../journal/results.js";
 import type { Usage } from "../model/messages.js";
 import type { RunRecord, Store } from "../store/store.js";
 import { type Attempts, type Interval, passAllK, passAtK, rateInterval, sumOf } from "./estimators.js";
-import { entryOf, groupBy, keyOf, tallyTrial, type TaskTally, Totals, type Trials } from "./tally.js";
+import { keyOf, tallyTrial, type TaskTally, Totals, type Trials } from "./tally.js";
 
 /** Rates are fractions. A mean over no trials is 0. */
 export interface Score extends Counts {

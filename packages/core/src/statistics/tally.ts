@@ -1,3 +1,4 @@
+import { entryOf } from "../collections.js";
 import type { Counts, TrialResult } from "../journal/results.js";
 import { addUsage, noUsage, type Usage } from "../model/messages.js";
 
@@ -8,18 +9,6 @@ export type TaskTally = Counts & Pick<TrialResult, "benchmark" | "task" | "agent
 
 export function keyOf(...names: string[]): string {
   return JSON.stringify(names);
-}
-
-export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, create: () => NoInfer<Value>): Value {
-  let value = map.get(key);
-  if (value === undefined) map.set(key, (value = create()));
-  return value;
-}
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyFor: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) entryOf(groups, keyFor(item), () => []).push(item);
-  return groups;
 }
 
 export function tallyTrial(tallies: Map<string, TaskTally>, trial: TrialResult): void {

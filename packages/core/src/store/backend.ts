@@ -1,6 +1,6 @@
 import type { Kysely } from "kysely";
 
-import { AlidadeError, isAlidadeError, messageOf } from "../errors.js";
+import { AlidadeError, invalidInput, isAlidadeError, messageOf } from "../errors.js";
 import type { Engine } from "./store.js";
 import type { Tables } from "./tables.js";
 
@@ -29,9 +29,7 @@ export interface Backend {
 }
 
 export function notAStore(name: string, why: string): AlidadeError {
-  return new AlidadeError("not-a-store", `${name} is not an Alidade store: ${why}. Name another with --store.`, {
-    invalidInput: true,
-  });
+  return invalidInput("not-a-store", `${name} is not an Alidade store: ${why}. Name another with --store.`);
 }
 
 export function codeOf(error: unknown): string {

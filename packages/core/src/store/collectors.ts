@@ -1,8 +1,8 @@
 import { appendFile, mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
 
+import { groupBy } from "../collections.js";
 import type { JournalEvent, RunEvent } from "../journal/events.js";
-import { groupBy } from "../statistics/tally.js";
 import { openStore } from "./open-store.js";
 import type { Store } from "./store.js";
 

@@ -1,5 +1,4 @@
 export { openStore } from "./open-store.js";
 export type * from "./store.js";
 export * from "./collectors.js";
-export { createOtlpExporter, type OtlpExporter } from "./otlp/exporter.js";
 export { withTrueStatus } from "./liveness.js";

@@ -1,6 +1,6 @@
 import type { Kysely } from "kysely";
 
-import { AlidadeError } from "../errors.js";
+import { invalidInput } from "../errors.js";
 import type { Backend, Database } from "./backend.js";
 import type { Schema } from "./store.js";
 
@@ -12,11 +12,10 @@ async function versionOf(database: Database, schema: Schema, storeName: string):
     .executeTakeFirst();
   const version = row?.version ?? 0;
   if (version <= schema.migrations.length) return version;
-  throw new AlidadeError(
+  throw invalidInput(
     "store-too-new",
     `The store ${storeName} was written by a newer Alidade: its ${schema.name} format is version ${version}, and this ` +
       `one reads up to ${schema.migrations.length}. Upgrade Alidade, or name another store with --store.`,
-    { invalidInput: true },
   );
 }
 

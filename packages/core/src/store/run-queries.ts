@@ -1,6 +1,6 @@
 import { type Expression, type SelectQueryBuilder, sql } from "kysely";
 
-import { AlidadeError, type ErrorRecord } from "../errors.js";
+import { type ErrorRecord, invalidInput } from "../errors.js";
 import type { RunHeader } from "../journal/results.js";
 import type { Database } from "./backend.js";
 import type { Page, PageRequest, RunRecord, Store } from "./store.js";
@@ -74,13 +74,7 @@ export async function findRun(database: Database, reference: string): Promise<Ru
     .execute();
   if (matches.length <= 1) return matches.map(toRecord)[0];
   const ids = matches.map((match) => match.id).join(", ");
-  throw new AlidadeError(
-    "ambiguous-run",
-    `Several runs start with "${reference}", such as ${ids}. Give more of the id.`,
-    {
-      invalidInput: true,
-    },
-  );
+  throw invalidInput("ambiguous-run", `Several runs start with "${reference}", such as ${ids}. Give more of the id.`);
 }
 
 export async function deleteRun(transaction: Database, runId: string): Promise<void> {

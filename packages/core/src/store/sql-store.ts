@@ -2,7 +2,7 @@ import { setImmediate, setTimeout } from "node:timers/promises";
 
 import type { Kysely } from "kysely";
 
-import { AlidadeError } from "../errors.js";
+import { AlidadeError, invalidInput } from "../errors.js";
 import type { EventOf, JournalEvent } from "../journal/events.js";
 import type { Provenance, TrialResult } from "../journal/results.js";
 import { appendEvents } from "./append.js";
@@ -26,9 +26,7 @@ const CLAIM_TRIES = 5;
 const CLAIM_RETRY_MS = 50;
 
 function stillGoing(runId: string): AlidadeError {
-  return new AlidadeError("run-in-progress", `Run ${runId} is still going. Let it end, or stop it, first.`, {
-    invalidInput: true,
-  });
+  return invalidInput("run-in-progress", `Run ${runId} is still going. Let it end, or stop it, first.`);
 }
 
 async function backendFor(location: string): Promise<Backend> {
@@ -36,9 +34,7 @@ async function backendFor(location: string): Promise<Backend> {
   if (scheme === undefined) return (await import("./sqlite.js")).sqliteBackend(location);
   if (scheme === "postgres" || scheme === "postgresql")
     return (await import("./postgres.js")).postgresBackend(location);
-  throw new AlidadeError("not-a-store", `A store is a file's path or a postgres:// URL, not a ${scheme}:// URL.`, {
-    invalidInput: true,
-  });
+  throw invalidInput("not-a-store", `A store is a file's path or a postgres:// URL, not a ${scheme}:// URL.`);
 }
 
 export class SqlStore implements Store {
@@ -142,7 +138,7 @@ export class SqlStore implements Store {
 
   #noSuchRun(reference: string): never {
     const what = reference === "last" ? "no runs yet" : `no run "${reference}". \`alidade runs\` lists those it has`;
-    throw new AlidadeError("unknown-run", `The store ${this.backend.name} has ${what}.`, { invalidInput: true });
+    throw invalidInput("unknown-run", `The store ${this.backend.name} has ${what}.`);
   }
 
   async #use<T>(action: (database: Database) => Promise<T>): Promise<T> {

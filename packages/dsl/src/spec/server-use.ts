@@ -20,3 +20,8 @@ export const serverUseSchema = z.strictObject({
 
 export type Permission = z.output<typeof permissionSchema>;
 export type ServerUse = z.output<typeof serverUseSchema>;
+
+/** A use of all of a server's tools. */
+export function plainUse(name: string): ServerUse {
+  return { name, permissions: [], optional: false, transport: "stdio" };
+}

@@ -2,9 +2,9 @@ import {
   AlidadeError,
   defineServer,
   defineTool,
-  messageOf,
   type ServerDefinition,
   type ToolContext,
+  whyUnreachable,
   z,
 } from "@alidade/core";
 
@@ -56,8 +56,7 @@ async function ask<Reply>(url: string, shape: z.ZodType<Reply>, context: Network
     if (response.status === 400 || response.status === 404) return undefined;
     throw new Error(`HTTP ${response.status}`);
   } catch (cause) {
-    const reason =
-      cause instanceof z.ZodError ? "its reply has an unknown shape" : messageOf((cause as Error).cause ?? cause);
+    const reason = cause instanceof z.ZodError ? "its reply has an unknown shape" : whyUnreachable(cause);
     throw new AlidadeError("server-failed", `The weather service failed at ${url}: ${reason}`, {
       cause,
       retryable: true,

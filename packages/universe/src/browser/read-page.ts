@@ -1,7 +1,7 @@
 import { type CheckContext, textOf, z } from "@alidade/core";
 import type { Needs } from "@alidade/dsl/spec";
 
-import { outage, readJson, type Service, serviceUrl } from "../shared/http.js";
+import { outage, quoted, readJson, type Service, serviceUrl } from "../shared/http.js";
 
 const SERVER = "playwright";
 const WAIT_MS = 30_000;
@@ -59,5 +59,5 @@ export async function readPrices(context: CheckContext, site: Service, page: Pag
     if (prices.length === page.count) return prices;
     throw outage(site, `showed no price at ${url.href} (HTTP ${status}).`);
   }
-  throw outage(site, `could not be read at ${url.href}: ${reply.replace(/\s+/g, " ").slice(0, 200)}`);
+  throw outage(site, `could not be read at ${url.href}: ${quoted(reply)}`);
 }

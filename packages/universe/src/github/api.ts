@@ -1,10 +1,11 @@
-import { AlidadeError, type Variables, z } from "@alidade/core";
+import { AlidadeError, retryAfterOf, type Variables, z } from "@alidade/core";
 import type { Needs } from "@alidade/dsl/spec";
 
 import {
   type JsonRequest,
   type Network,
   outage,
+  quoted,
   readJson,
   send,
   type Service,
@@ -62,11 +63,11 @@ function refusal({ method = "GET", path }: ServiceRequest, { status, headers, te
   }
   if (status === 403 && !/rate limit/i.test(text)) {
     const advice = method === "DELETE" ? " The token needs the `delete_repo` scope." : "";
-    return outage(GITHUB, `refused ${method} ${path}: ${text.slice(0, 200)}${advice}`, { retryable: false });
+    return outage(GITHUB, `refused ${method} ${path}: ${quoted(text)}${advice}`, { retryable: false });
   }
   const isSpent = headers.get("x-ratelimit-remaining") === "0";
   const untilReset = Math.max(Number(headers.get("x-ratelimit-reset")) * 1000 - Date.now(), 1000);
-  const retryAfterMs = Number(headers.get("retry-after")) * 1000 || (isSpent ? untilReset : 60_000);
+  const retryAfterMs = retryAfterOf(headers) || (isSpent ? untilReset : 60_000);
   return outage(GITHUB, "says that the token's rate limit is reached.", { retryAfterMs });
 }
 

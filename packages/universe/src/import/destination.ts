@@ -2,13 +2,13 @@ import { constants, copyFileSync, lstatSync, mkdirSync, readdirSync, renameSync,
 import { mkdtemp, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 
-import { refusal } from "./mistakes.js";
+import { invalidInput } from "@alidade/core";
 
 /** Nothing is ever overwritten. An empty folder holds nothing to lose. */
 export function refuseIfTaken(name: string, path: string, kind: "file" | "folder"): void {
   const found = lstatSync(path, { throwIfNoEntry: false });
   if (!found || (kind === "folder" && found.isDirectory() && readdirSync(path).length === 0)) return;
-  throw refusal(
+  throw invalidInput(
     "output-exists",
     `${name} already exists, and was left as it is. Remove it, or choose another with --out.`,
   );

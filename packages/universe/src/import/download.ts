@@ -1,10 +1,9 @@
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 
-import { AlidadeError, messageOf, type Variables } from "@alidade/core";
+import { AlidadeError, invalidInput, type Variables, whyUnreachable } from "@alidade/core";
 
 import type { Network } from "../shared/http.js";
-import { refusal } from "./mistakes.js";
 
 const SILENCE_SECONDS = 60;
 
@@ -53,12 +52,12 @@ export async function download(
       const then = token
         ? "with the account that HF_TOKEN belongs to"
         : "and set HF_TOKEN to a token from https://huggingface.co/settings/tokens";
-      throw refusal(
+      throw invalidInput(
         "gated-data-set",
         `${gatedBy} is gated. Accept its terms at https://huggingface.co/datasets/${gatedBy} ${then}.`,
       );
     }
-    const reason = messageOf((cause as Error).cause ?? cause);
+    const reason = whyUnreachable(cause);
     const message = `${url} could not be downloaded: ${reason}. Try again, or import a copy that you have saved.`;
     throw new AlidadeError("download-failed", message, { cause });
   } finally {

@@ -3,10 +3,11 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
+import { invalidInput } from "@alidade/core";
+
 import type { DataSet, Question, Selection } from "./data-set.js";
 import { publish, refuseIfTaken } from "./destination.js";
 import { type ImportContext, type ImportOptions, type ImportResult, Job } from "./job.js";
-import { refusal } from "./mistakes.js";
 
 const RESEARCH_SERVERS = ["serper-search", "jina-scrape-llm-summary"];
 const KEEP_OUT_OF_GIT = "# The data set's authors ask that its questions and answers are not published.\n*\n";
@@ -53,7 +54,7 @@ export async function importDataSet(
     const leftOut = selection.leftOut?.filter(({ ids }) => ids.length > 0) ?? [];
     if (questions.length === 0) {
       const reasons = leftOut.map(({ reason, ids }) => ` Left out: ${ids.length} ${reason}.`);
-      throw refusal("empty-file", `No question can be imported.${reasons.join("")}`);
+      throw invalidInput("empty-file", `No question can be imported.${reasons.join("")}`);
     }
     context.signal.throwIfAborted();
     await publish(destination, "folder", (draft) => write(draft, selection, servers));

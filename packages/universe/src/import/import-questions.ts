@@ -1,13 +1,14 @@
 import { writeFileSync } from "node:fs";
 import { parse, resolve } from "node:path";
 
+import { invalidInput } from "@alidade/core";
 import { stringifyJson } from "@alidade/dsl";
 import { LIMITS } from "@alidade/dsl/spec";
 
 import type { Columns, Names } from "./columns.js";
 import { publish, refuseIfTaken } from "./destination.js";
 import type { ImportContext, ImportOptions, ImportResult } from "./job.js";
-import { convertAll, refusal } from "./mistakes.js";
+import { convertAll } from "./mistakes.js";
 import { readTable } from "./read-table.js";
 import type { Row } from "./row.js";
 
@@ -69,14 +70,18 @@ function taskOf(row: Row, { exact, servers }: ImportOptions): object {
 /** Writes a user's own questions as one JSON Lines file of tasks. Every row becomes a task, or nothing is written. */
 export async function importQuestions(options: ImportOptions, { cwd }: ImportContext): Promise<ImportResult> {
   const { source, encoding, out = `tasks/${parse(source).name}.jsonl` } = options;
-  if (!out.endsWith(".jsonl")) throw refusal("invalid-option", `--out must name a .jsonl file, which ${out} is not.`);
+  if (!out.endsWith(".jsonl"))
+    throw invalidInput("invalid-option", `--out must name a .jsonl file, which ${out} is not.`);
   const destination = resolve(cwd, out);
   refuseIfTaken(out, destination, "file");
   const file = { name: source, path: resolve(cwd, source), encoding };
   const { rows, notes } = await readTable(file, columnsOf(options), MOST_MEGABYTES);
   const text = convertAll(rows, (row) => `${stringifyJson(taskOf(row, options))}\n`).join("");
   if (Buffer.byteLength(text) > LIMITS.fileBytes) {
-    throw refusal("file-too-large", `The tasks of ${source} would pass the limit of ${MOST_MEGABYTES} MB. Split it.`);
+    throw invalidInput(
+      "file-too-large",
+      `The tasks of ${source} would pass the limit of ${MOST_MEGABYTES} MB. Split it.`,
+    );
   }
   await publish(destination, "file", (draft) => writeFileSync(draft, text));
   return { tasks: rows.length, pattern: out, leftOut: [], notes };

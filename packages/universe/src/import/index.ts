@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 
+import { invalidInput } from "@alidade/core";
 import { closest } from "@alidade/dsl";
 
 import { browsecomp } from "./browsecomp.js";
@@ -10,7 +11,6 @@ import { hle } from "./hle.js";
 import { importDataSet } from "./import-data-set.js";
 import { importQuestions } from "./import-questions.js";
 import type { ImportContext, ImportOptions, ImportResult } from "./job.js";
-import { refusal } from "./mistakes.js";
 
 export type { ImportContext, ImportOptions, ImportResult, LeftOut } from "./job.js";
 
@@ -18,7 +18,7 @@ const DATA_SETS = new Map<string, DataSet>(Object.entries({ browsecomp, gaia, hl
 
 function refuseOptions(options: ImportOptions, names: readonly (keyof ImportOptions)[], owner: string): void {
   const given = names.find((name) => options[name] !== undefined);
-  if (given) throw refusal("invalid-option", `--${given} applies only to ${owner}.`);
+  if (given) throw invalidInput("invalid-option", `--${given} applies only to ${owner}.`);
 }
 
 /** Makes tasks from a data set or a file. It writes all of them or none, and replaces nothing. */
@@ -33,8 +33,8 @@ export async function importTasks(options: ImportOptions, context: ImportContext
   if (!/[./\\]/.test(source) && !existsSync(resolve(context.cwd, source))) {
     const meant = closest(source, [...DATA_SETS.keys()]);
     const hint = meant ? `Did you mean \`${meant}\`?` : `The data sets are ${[...DATA_SETS.keys()].join(", ")}.`;
-    throw refusal("unknown-data-set", `\`${source}\` is neither a data set nor a file. ${hint}`);
+    throw invalidInput("unknown-data-set", `\`${source}\` is neither a data set nor a file. ${hint}`);
   }
-  if (file !== undefined) throw refusal("usage", `Import one file at a time: ${source}, then ${file}.`);
+  if (file !== undefined) throw invalidInput("usage", `Import one file at a time: ${source}, then ${file}.`);
   return importQuestions(options, context);
 }

@@ -1,11 +1,6 @@
-import { AlidadeError } from "@alidade/core";
 import { type Diagnostic, DiagnosticError } from "@alidade/dsl";
 
 const MOST_MISTAKES = 20;
-
-export function refusal(code: string, message: string): AlidadeError {
-  return new AlidadeError(code, message, { invalidInput: true });
-}
 
 export function mistakeAt(file: string, line: number, code: string, message: string): DiagnosticError {
   return new DiagnosticError([

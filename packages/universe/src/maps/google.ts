@@ -1,4 +1,4 @@
-import { AlidadeError, type CheckContext, isAlidadeError, z } from "@alidade/core";
+import { AlidadeError, type CheckContext, invalidInput, isAlidadeError, z } from "@alidade/core";
 import type { Needs } from "@alidade/dsl/spec";
 
 import { fetchJson, type Network, outage, type Service } from "../shared/http.js";
@@ -77,7 +77,7 @@ export async function probeMapsKey(network: Network): Promise<void> {
     await request(network, "place/details", idOnly(SAMPLE_PLACE_ID), z.object({}));
   } catch (error) {
     if (!isAlidadeError(error)) throw error;
-    if (error.fatal) throw new AlidadeError(error.code, error.message, { invalidInput: true });
+    if (error.fatal) throw invalidInput(error.code, error.message);
   }
 }
 

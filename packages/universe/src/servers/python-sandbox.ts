@@ -1,4 +1,4 @@
-import { AlidadeError, defineTool, messageOf, type ToolDefinition, type Variables, z } from "@alidade/core";
+import { defineTool, invalidInput, messageOf, type ToolDefinition, type Variables, z } from "@alidade/core";
 
 import { type Network, readJson, send, serviceUrl } from "../shared/http.js";
 import { type KeyedService, sendWithKey } from "./tool-parts.js";
@@ -22,7 +22,7 @@ export async function probe(network: Network): Promise<void> {
   await send({ ...network, timeLimitMs: 10_000 }, service, { path: "/health" }).catch((cause: unknown) => {
     network.signal.throwIfAborted();
     const advice = `The server \`python-code-sandbox\` needs MCP-Universe's sandbox container at ${serviceUrl(service, network.env)}. Start it with Docker from docker/python_code_sandbox in their repository, or set SANDBOX_BASE_URL.`;
-    throw new AlidadeError("service-missing", `${messageOf(cause)} ${advice}`, { cause, invalidInput: true });
+    throw invalidInput("service-missing", `${messageOf(cause)} ${advice}`, cause);
   });
 }
 

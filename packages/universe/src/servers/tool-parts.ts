@@ -1,4 +1,4 @@
-import { AlidadeError, z } from "@alidade/core";
+import { AlidadeError, excerpt, z } from "@alidade/core";
 
 import { type Network, send, type Service, type ServiceReply, type ServiceRequest } from "../shared/http.js";
 
@@ -38,6 +38,6 @@ export async function sendWithKey(
   if (status < 300) return reply;
   if (status === 402 || CREDIT_SPENT.test(text)) throw spent();
   if (allow.includes(status)) return reply;
-  if (status === 400) throw new Error(`${service.name} refused the request: ${text.slice(0, 300)}`);
+  if (status === 400) throw new Error(`${service.name} refused the request: ${excerpt(text, 300)}`);
   throw stop("bad-key", `refused the key (HTTP ${status}). Check ${service.keyVariable}`);
 }

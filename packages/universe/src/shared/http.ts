@@ -1,4 +1,4 @@
-import { AlidadeError, type CheckContext, messageOf, type Variables, z } from "@alidade/core";
+import { AlidadeError, excerpt, retryAfterOf, type Variables, whyUnreachable, z } from "@alidade/core";
 
 const TIME_LIMIT_MS = 60_000;
 
@@ -45,6 +45,9 @@ export function serviceUrl(service: Service, env: Variables): string {
   return (env[service.variable] || service.url).replace(/\/+$/, "");
 }
 
+/** As much of a service's words as a message takes. */
+export const quoted = (text: string): string => excerpt(text, 200);
+
 /** A failure that is not the answer's fault. Within a look-up, it is tried again unless `retryable` is false. */
 export function outage(
   service: Pick<Service, "name">,
@@ -75,8 +78,8 @@ export async function send(network: Network, service: Service, request: ServiceR
 
 /** The outage that a failed reply stands for. */
 export function refusal(service: Service, path: string, { status, headers, text }: ServiceReply): AlidadeError {
-  const retryAfterMs = Number(headers.get("retry-after")) * 1000 || undefined;
-  const detail = text.replace(/\s+/g, " ").trim().slice(0, 200);
+  const retryAfterMs = retryAfterOf(headers) || undefined;
+  const detail = quoted(text);
   return outage(service, `answered ${path} with HTTP ${status}${detail ? `: ${detail}` : "."}`, {
     retryable: status >= 500 || status === 408 || status === 429 || retryAfterMs !== undefined,
     retryAfterMs,
@@ -99,7 +102,7 @@ export async function exchange(
     return { status: response.status, headers: response.headers, text: await response.text() };
   } catch (cause) {
     network.signal.throwIfAborted();
-    throw outage(service, `could not be reached: ${messageOf((cause as Error).cause ?? cause)}.`, { cause });
+    throw outage(service, `could not be reached: ${whyUnreachable(cause)}.`, { cause });
   } finally {
     clearTimeout(timer);
   }
@@ -110,8 +113,8 @@ export function readJson<Reply>(service: Pick<Service, "name">, text: string, sh
   try {
     return shape.parse(JSON.parse(text));
   } catch (cause) {
-    const detail = cause instanceof z.ZodError ? z.prettifyError(cause).replace(/\s+/g, " ") : text;
-    throw outage(service, `sent a reply that cannot be read: ${detail.slice(0, 200)}`, { cause });
+    const detail = cause instanceof z.ZodError ? z.prettifyError(cause) : text;
+    throw outage(service, `sent a reply that cannot be read: ${quoted(detail)}`, { cause });
   }
 }
 
@@ -135,27 +138,4 @@ export async function fetchJson<Reply>(
   return request.allow?.includes(status) ? null : readJson(service, text, request.shape);
 }
 
-type LookUpContext = Pick<CheckContext, "env" | "lookUp">;
 
-/**
- * `fetchJson` for a check: retried, recorded and made once per trial. The method, path, query and body identify it, so
- * use one `shape` for each.
- */
-export function lookUpJson<Reply>(
-  context: LookUpContext,
-  service: Service,
-  request: JsonRequest<Reply> & { allow?: never },
-): Promise<Reply>;
-export function lookUpJson<Reply>(
-  context: LookUpContext,
-  service: Service,
-  request: JsonRequest<Reply>,
-): Promise<Reply | null>;
-export function lookUpJson<Reply>(
-  { env, lookUp }: LookUpContext,
-  service: Service,
-  request: JsonRequest<Reply>,
-): Promise<Reply | null> {
-  const { method, path, query, body } = request;
-  return lookUp(service.name, { method, path, query, body }, (tools) => fetchJson({ ...tools, env }, service, request));
-}

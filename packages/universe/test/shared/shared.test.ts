@@ -3,7 +3,7 @@ import { expect, it, onTestFinished } from "vitest";
 
 import { serve } from "#test/stand-in.js";
 import { isPlaceholder, numberAt, toNumber } from "../../src/shared/answers.js";
-import { lookUpJson } from "../../src/shared/http.js";
+import { fetchJson } from "../../src/shared/http.js";
 import { grade, gradeAll } from "../support/grade.js";
 
 it("reads only finite, plain numbers", () => {
@@ -25,8 +25,9 @@ async function counter(handle) {
     name: "count",
     async run(answer, context) {
       const request = { path: "/count", query: { of: "a&b" }, allow: [404], shape: z.object({ count: z.number() }) };
-      await lookUpJson(context, service, request);
-      return { passed: numberAt(answer, "count") === (await lookUpJson(context, service, request))?.count };
+      const count = () => context.lookUp("count", null, (tools) => fetchJson({ ...tools, env: context.env }, service, request));
+await count();
+      return { passed: numberAt(answer, "count") === (await count())?.count };
     },
   });
   return { standIn, plugins: [definePlugin({ name: "counter", ops: [op] })], env: { COUNTER_URL: standIn.url } };
@@ -48,4 +49,12 @@ it.each([
   const options = await counter(handle);
   expect(await grade({ op: "count", answer: { count: 3 } }, options)).toMatchObject({ status });
   expect(options.standIn.requests).toHaveLength(requests);
+});
+
+it("quotes no part of a key that a service echoes", async () => {
+  const key = "0123456789abcdef".repeat(4);
+  const options = await counter(() => new Response(`${"No. ".repeat(40)}${key} is refused.`, { status: 401 }));
+  const { reason } = await grade({ op: "count", answer: { count: 3 } }, { ...options, env: { ...options.env, COUNTER_KEY: key } });
+  expect(reason).toContain("HTTP 401: No.");
+  expect(reason).not.toContain(key.slice(0, 8));
 });

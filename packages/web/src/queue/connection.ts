@@ -1,4 +1,4 @@
-import { AlidadeError, messageOf, untilAborted } from "@alidade/core";
+import { AlidadeError, invalidInput, messageOf, untilAborted } from "@alidade/core";
 import { Redis } from "ioredis";
 
 export const QUEUE_NAME = "trials";
@@ -22,7 +22,7 @@ export interface QueueOptions {
 }
 
 function hostOf(url: string): string {
-  const refuse = (rule: string): AlidadeError => new AlidadeError("invalid-option", rule, { invalidInput: true });
+  const refuse = (rule: string): AlidadeError => invalidInput("invalid-option", rule);
   if (!/^rediss?:\/\/./.test(url) || !URL.canParse(url)) throw refuse("The queue must be a redis:// or rediss:// URL.");
   const { host, pathname } = new URL(url);
   if (!/^\/?\d*$/.test(pathname)) throw refuse("The path of the queue's URL must be a database number.");
@@ -55,7 +55,7 @@ export async function connect({ url, onNotice }: QueueOptions): Promise<Redis> {
   } catch (cause) {
     redis.disconnect();
     const message = `Redis at ${host} cannot be used: ${messageOf(reason ?? cause) || "the connection was refused."}`;
-    throw new AlidadeError("queue-unreachable", message, { invalidInput: true });
+    throw invalidInput("queue-unreachable", message);
   }
   state = "up";
   redis.on("reconnecting", () => {

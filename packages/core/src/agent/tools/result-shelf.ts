@@ -1,5 +1,6 @@
 import { textResult, type ToolResult } from "../../mcp/tools.js";
 import { textOf, type ToolMessage } from "../../model/messages.js";
+import { escapePattern } from "../../text.js";
 import { cutPoint, estimateTokens, pieceEnd } from "../text-size.js";
 import { LOCAL_SERVER } from "./local-tools.js";
 
@@ -67,7 +68,7 @@ export class ResultShelf {
 
   search(id: string, query: string, offset: number, tokens: number): ToolResult {
     return this.#open(id, offset, (text) => {
-      const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi");
+      const pattern = new RegExp(escapePattern(query), "gi");
       pattern.lastIndex = offset;
       const excerpts: string[] = [];
       let size = 0;

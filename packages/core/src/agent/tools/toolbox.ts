@@ -2,7 +2,7 @@ import { isRecord, stringifyJson, validateSchema } from "@alidade/dsl";
 import type { AgentDeclaration, LlmChoice, ServerUse } from "@alidade/dsl/spec";
 
 import type { Scope } from "../../effects/scope.js";
-import { type ServerTool, textResult, type ToolResult } from "../../mcp/tools.js";
+import { refusedResult, type ServerTool, textResult, type ToolResult } from "../../mcp/tools.js";
 import { textOf, type ToolCall, type ToolMessage, type ToolSchema } from "../../model/messages.js";
 import type { Invoke } from "../agent-definition.js";
 import { allFinished, contextWindowOf } from "../aside.js";
@@ -54,10 +54,6 @@ interface PlannedCall {
 }
 
 let noTools: ToolCatalog | undefined;
-
-function refusal(refused: ToolResult["refused"], text: string): ToolResult {
-  return { ...textResult(text, true), refused };
-}
 
 export class AgentToolbox implements Toolbox {
   readonly results = new ResultShelf();
@@ -171,12 +167,12 @@ export class AgentToolbox implements Toolbox {
   }
 
   async #answerLocally({ call, number, name, args, target }: PlannedCall, limit: number): Promise<ToolResult> {
-    if (call.malformed) return refusal("invalid-arguments", `The call was not run. ${call.malformed}`);
-    if (!target) return refusal("unknown-tool", this.catalog.explainUnknown(name));
+    if (call.malformed) return refusedResult("invalid-arguments", `The call was not run. ${call.malformed}`);
+    if (!target) return refusedResult("unknown-tool", this.catalog.explainUnknown(name));
     // Models often send null for an argument that they mean to leave out.
     const given = Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null));
     const problems = validateSchema(target.schema.inputSchema, given);
-    if (problems.length > 0) return refusal("invalid-arguments", `Invalid arguments: ${problems.join("; ")}`);
+    if (problems.length > 0) return refusedResult("invalid-arguments", `Invalid arguments: ${problems.join("; ")}`);
 
     const {
       id,
@@ -188,7 +184,7 @@ export class AgentToolbox implements Toolbox {
     if (target.kind === "agent") return askAgent({ name: target.tool, question, number }, this.scope, this.invoke);
     if (target.tool === "read_result") return this.results.read(id, Number(offset), limit);
     if (target.tool === "search_result") return this.results.search(id, query, Number(offset), limit);
-    if (target.tool === "call_tool") return refusal("invalid-arguments", "call_tool cannot call itself.");
+    if (target.tool === "call_tool") return refusedResult("invalid-arguments", "call_tool cannot call itself.");
     const found = this.catalog.index(query, count).map((schema) => stringifyJson(schema));
     return textResult(found.join("\n") || "No tool matches. Try other words.");
   }

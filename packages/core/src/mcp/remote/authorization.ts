@@ -1,6 +1,7 @@
 import { computeScopeUnion, extractWWWAuthenticateParams, IssuerMismatchError } from "@modelcontextprotocol/client";
 
 import { AlidadeError, messageOf } from "../../errors.js";
+import { whyUnreachable } from "../../network/failures.js";
 import { invalidServer, type RemoteLaunch } from "../launch.js";
 import type { ServerPoolOptions } from "../pool-contract.js";
 import { browserGrant, clientCredentialsGrant, type Grant } from "./grants.js";
@@ -102,7 +103,7 @@ class Authorization {
       return extractWWWAuthenticateParams(response);
     } catch (cause) {
       signal.throwIfAborted();
-      const reason = messageOf((cause as Error).cause ?? cause);
+      const reason = whyUnreachable(cause);
       throw new AlidadeError("server-failed", `Server "${this.name}" could not be reached: ${reason}`, { cause });
     }
   }

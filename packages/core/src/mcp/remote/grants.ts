@@ -10,7 +10,7 @@ import {
   type StoredOAuthTokens,
 } from "@modelcontextprotocol/client";
 
-import { untilAborted } from "../../effects/signals.js";
+import { untilAborted } from "../../concurrency/signals.js";
 import { SILENT } from "../handshake.js";
 import type { ServerPoolOptions } from "../pool-contract.js";
 import { listenForRedirect, type RedirectListener } from "./redirect-listener.js";

@@ -13,7 +13,9 @@ import {
 import { messageOf } from "../../errors.js";
 import { TurnedAway } from "../connection.js";
 import type { RemoteLaunch } from "../launch.js";
-import { atMost } from "../waiting.js";
+import { atMost } from "../../concurrency/timers.js";
+import { retryAfterOf } from "../../network/failures.js";
+import { excerpt } from "../../text.js";
 import { type Dialect, STREAM_CUT, type Wire } from "../wire.js";
 import { quotingIntegers, unquotingIntegers } from "./big-integers.js";
 
@@ -100,16 +102,14 @@ async function isCallError(response: Response): Promise<boolean> {
 }
 
 function retryAfterMs(response: Response): number | undefined {
-  const header = response.headers.get("retry-after") ?? "";
-  const ms = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
-  return Number.isNaN(ms) ? undefined : Math.min(Math.max(ms, 0), LONGEST_WAIT_MS);
+  const ms = retryAfterOf(response.headers);
+  return ms && Math.min(ms, LONGEST_WAIT_MS);
 }
 
 function describe(error: unknown): string {
   if (error instanceof SdkHttpError) {
-    const text = error.message.replace("Error POSTing to endpoint:", "").replace(/\s+/g, " ");
-    const short = text.length > MESSAGE_LENGTH ? `${text.slice(0, MESSAGE_LENGTH).replace(/\S*$/, "")}…` : text;
-    return `HTTP ${error.status} ${short.trim()}`.trim();
+    const text = error.message.replace("Error POSTing to endpoint:", "");
+    return `HTTP ${error.status} ${excerpt(text, MESSAGE_LENGTH)}`.trim();
   }
   // `fetch` says only "fetch failed", and keeps the reason in `cause`.
   return (error instanceof TypeError && error.cause ? messageOf(error.cause) : "") || messageOf(error);

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 
 import type { StoredOAuthClientInformation, StoredOAuthTokens } from "@modelcontextprotocol/client";
 
-import { digest } from "../digest.js";
+import { hashOfJson } from "../../hash.js";
 
 export interface Credentials {
   client?: StoredOAuthClientInformation | undefined;
@@ -17,7 +17,7 @@ export class TokenFile {
   private readonly path: string;
 
   constructor(cwd: string, url: string, clientId: string | undefined) {
-    this.path = join(cwd, ".alidade", "tokens", `${digest([url, clientId ?? ""])}.json`);
+    this.path = join(cwd, ".alidade", "tokens", `${hashOfJson([url, clientId ?? ""])}.json`);
   }
 
   /** A missing or damaged file only means that someone must sign in. */

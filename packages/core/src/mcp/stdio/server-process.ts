@@ -1,8 +1,8 @@
 import { isRecord, stringifyJson } from "@alidade/dsl";
 
 import type { StdioLaunch } from "../launch.js";
-import { atMost } from "../waiting.js";
-import { GuardedProcess } from "./guarded-process.js";
+import { atMost } from "../../concurrency/timers.js";
+import { GuardedProcess } from "../../process/guarded-process.js";
 import { LineReader } from "./line-reader.js";
 
 const MAX_MESSAGE_MB = 128;

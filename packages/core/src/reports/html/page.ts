@@ -1,4 +1,4 @@
-import type { JournalEvent } from "../../journal/events.js";
+import { collect } from "../../collections.js";
 import type { Provenance, TrialResult } from "../../journal/results.js";
 import { type RunSummary, summarizeRun } from "../../statistics/summary.js";
 import type { Store } from "../../store/store.js";
@@ -81,8 +81,7 @@ function labelOf({ benchmark, agent, attempt }: TrialResult, { benchmarks, agent
 
 /** Of the try that gave the result, although a resume may have begun another. */
 async function readTranscript(store: Store, runId: string, trial: string): Promise<Transcript> {
-  const events: JournalEvent[] = [];
-  for await (const event of store.events(runId, { trial })) events.push(event);
+  const events = await collect(store.events(runId, { trial }));
   const end = events.findLastIndex(({ type }) => type === "trial.end");
   const next = events.findIndex(({ type }, index) => index > end && type === "trial.start");
   return transcriptOf(next < 0 ? events : events.slice(0, next));

@@ -1,4 +1,4 @@
-import { AlidadeError, type ErrorDetails, messageOf } from "@alidade/core";
+import { AlidadeError, type ErrorDetails, messageOf, retryAfterOf } from "@alidade/core";
 import { isRecord } from "@alidade/dsl";
 
 import type { Endpoint } from "../endpoint.js";
@@ -137,10 +137,9 @@ function keyAdvice({ key, keySource, service }: Endpoint): string {
 
 /** In milliseconds, from `retry-after-ms`, `Retry-After` as seconds or a date, or Gemini's `retryDelay`. */
 function retryDelay(headers: Headers | undefined, text: string): number | undefined {
-  const after = headers?.get("retry-after") ?? "";
   const delay = [
     parseFloat(headers?.get("retry-after-ms") ?? ""),
-    /^[\d.]+s?$/.test(after) ? parseFloat(after) * 1000 : Date.parse(after) - Date.now(),
+    retryAfterOf(headers),
     Number(/"retryDelay":\s*"([\d.]+)s"/.exec(text)?.[1]) * 1000,
   ].find(Number.isFinite);
   return delay === undefined ? undefined : Math.max(0, Math.ceil(delay));

@@ -3,7 +3,7 @@ import createYahooFinance from "yahoo-finance2/createYahooFinance";
 import { getCrumbClear } from "yahoo-finance2/lib/getCrumb";
 import fundamentalsTimeSeries from "yahoo-finance2/modules/fundamentalsTimeSeries";
 
-import { exchange, type Network, outage, readJson, refusal, type ServiceReply } from "../../shared/http.js";
+import { exchange, type Network, outage, quoted, readJson, refusal, type ServiceReply } from "../../shared/http.js";
 import { NoData, YAHOO } from "./service.js";
 
 const quiet = (): void => undefined;
@@ -47,7 +47,7 @@ async function guarded<Reply>(network: Network, shape: z.ZodType<Reply>, call: P
     // Trials share the opening of the session, so `cause` may be why another trial was stopped.
     if (cause instanceof NoData || (isAlidadeError(cause) && cause.code === "service-failed")) throw cause;
     const detail = cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause);
-    throw outage(YAHOO, `gave no usable reply: ${detail.replace(/\s+/g, " ").slice(0, 200)}`, { cause });
+    throw outage(YAHOO, `gave no usable reply: ${quoted(detail)}`, { cause });
   }
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 
-import { AlidadeError, defineServer, type ServerDefinition, type Variables } from "@alidade/core";
+import { AlidadeError, defineServer, invalidInput, type ServerDefinition, type Variables } from "@alidade/core";
 
 import { npx, passOn } from "./launchers.js";
 
@@ -18,9 +18,7 @@ function hasChrome(env: Variables): boolean {
 
 /** These servers start without a browser, and would tell only the model that there is none. */
 function noBrowser(server: string, advice: string): AlidadeError {
-  return new AlidadeError("program-missing", `The server \`${server}\` needs a browser. ${advice}`, {
-    invalidInput: true,
-  });
+  return invalidInput("program-missing", `The server \`${server}\` needs a browser. ${advice}`);
 }
 
 const INSTALL_CHROME = "Install Google Chrome from https://www.google.com/chrome/";

@@ -1,4 +1,4 @@
-import { defineTool, type ToolContext, type ToolDefinition, z } from "@alidade/core";
+import { defineTool, excerpt, type ToolContext, type ToolDefinition, z } from "@alidade/core";
 
 import { filledText, mayHoldAnswers, type KeyedService, sendWithKey } from "../tool-parts.js";
 import { extract } from "./summary-model.js";
@@ -20,7 +20,7 @@ async function read(url: string, custom: Record<string, string>, context: ToolCo
   for (const name of ["host", "connection", "content-length", "transfer-encoding"]) headers.delete(name);
   const request = { path: `/${url}`, headers: Object.fromEntries(headers), allow: UNREADABLE };
   const { status, text } = await sendWithKey({ ...context, timeLimitMs: 90_000 }, JINA, request);
-  if (status >= 300) throw new Error(`${url} cannot be read (HTTP ${status}): ${text.slice(0, 400)}`);
+  if (status >= 300) throw new Error(`${url} cannot be read (HTTP ${status}): ${excerpt(text, 400)}`);
   if (!text.trim()) throw new Error(`${url} has no text.`);
   return text;
 }

@@ -1,6 +1,6 @@
-import type { Variables } from "../../environment.js";
-import { messageOf } from "../../errors.js";
-import type { RunEvent } from "../../journal/events.js";
+import type { Variables } from "../environment.js";
+import { messageOf } from "../errors.js";
+import type { RunEvent } from "../journal/events.js";
 
 export interface OtlpExporter {
   readonly onEvent: (event: RunEvent) => void;

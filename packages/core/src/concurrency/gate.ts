@@ -31,3 +31,20 @@ export class Gate {
     while (this.#waiting.length > 0 && this.tryEnter()) this.#waiting.shift()?.enter();
   }
 }
+
+/** A gate that admits a fixed number of holders at a time. */
+export class Seats {
+  private readonly gate = new Gate(() => this.free > 0 && this.free-- > 0);
+
+  constructor(private free: number) {}
+
+  /** Returns nothing when there is room at once, so that the common case costs no promise. */
+  enter(signal: AbortSignal): Promise<void> | undefined {
+    return this.gate.enter(signal);
+  }
+
+  leave(): void {
+    this.free++;
+    this.gate.admit();
+  }
+}

@@ -1,4 +1,4 @@
-import { AlidadeError } from "../../errors.js";
+import { AlidadeError } from "../errors.js";
 import { GuardedProcess, type ProgramLaunch } from "./guarded-process.js";
 
 const MAX_OUTPUT_MB = 16;

@@ -1,7 +1,7 @@
 import { type Attributes, SpanKind } from "@opentelemetry/api";
 
-import type { EventOf, JournalEvent } from "../../journal/events.js";
-import type { TrialResult } from "../../journal/results.js";
+import type { EventOf, JournalEvent } from "../journal/events.js";
+import type { TrialResult } from "../journal/results.js";
 
 // The GenAI semantic conventions are not stable, so all of their names are in this file.
 

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 
 import type * as Undici from "undici";
 
-import type { Variables } from "../../environment.js";
+import type { Variables } from "../environment.js";
 import { Exchange } from "./exchange.js";
 import { LeanResponse } from "./lean-response.js";
 import { isLoopback } from "./loopback.js";

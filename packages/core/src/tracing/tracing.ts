@@ -8,8 +8,8 @@ import {
   TracerProvider,
 } from "@opentelemetry/sdk-trace";
 
-import type { Variables } from "../../environment.js";
-import type { CollectedEvent } from "../collectors.js";
+import type { Variables } from "../environment.js";
+import type { CollectedEvent } from "../store/collectors.js";
 import { SpanWriter } from "./span-writer.js";
 import { createTransport, type Destination } from "./transport.js";
 

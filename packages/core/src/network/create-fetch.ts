@@ -1,4 +1,4 @@
-import type { Variables } from "../../environment.js";
+import type { Variables } from "../environment.js";
 import type { HttpClient } from "./http-client.js";
 
 export interface ClosableFetch {

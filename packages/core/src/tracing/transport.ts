@@ -4,8 +4,9 @@ import { ExportResultCode, parseKeyPairsIntoRecord } from "@opentelemetry/core";
 import { JsonTraceSerializer, ProtobufTraceSerializer } from "@opentelemetry/otlp-transformer";
 import type { ReadableSpan, SpanExporter } from "@opentelemetry/sdk-trace";
 
-import type { Variables } from "../../environment.js";
-import { messageOf } from "../../errors.js";
+import type { Variables } from "../environment.js";
+import { messageOf } from "../errors.js";
+import { retryAfterOf } from "../network/failures.js";
 
 export interface Destination {
   url: string;
@@ -45,7 +46,7 @@ export function createTransport({ url, env, fetch, warn }: Destination): SpanExp
       if (response.ok) return;
       if (waitMs === undefined || !RETRIED_STATUSES.includes(response.status))
         throw new Error(`HTTP ${response.status}`);
-      await sleep(Number(response.headers.get("retry-after")) * 1000 || waitMs, undefined, { signal });
+      await sleep(retryAfterOf(response.headers) || waitMs, undefined, { signal });
     }
   };
 

@@ -1,4 +1,4 @@
-import type { Variables } from "../../environment.js";
+import type { Variables } from "../environment.js";
 
 /** What a program needs to run, find its files and reach the network. docs/servers.md lists these. */
 const INHERITED = new Set(

@@ -1,6 +1,6 @@
 import { ROOT_CONTEXT, type Span, SpanStatusCode, trace, type Tracer } from "@opentelemetry/api";
 
-import type { CollectedEvent } from "../collectors.js";
+import type { CollectedEvent } from "../store/collectors.js";
 import { effectShape, resultAttributes, type SpanShape, spanShape, trialShape } from "./conventions.js";
 
 /** The open spans of one try, by path. The trial's own is under `TRIAL`, which no path can be. */

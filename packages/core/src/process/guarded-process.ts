@@ -5,7 +5,7 @@ import { stripVTControlCharacters } from "node:util";
 
 import spawn from "cross-spawn";
 
-import { atMost } from "../waiting.js";
+import { atMost } from "../concurrency/timers.js";
 import { endGroup, guardGroup, HAS_GROUPS } from "./process-group.js";
 
 const TAIL_BYTES = 4096;

@@ -1,0 +1,2 @@
+export { Gate, Seats } from "./gate.js";
+export { childController, untilAborted } from "./signals.js";

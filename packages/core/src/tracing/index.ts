@@ -1,0 +1,1 @@
+export { createOtlpExporter, type OtlpExporter } from "./exporter.js";
