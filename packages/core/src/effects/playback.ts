@@ -1,6 +1,6 @@
+import { groupBy } from "../collections.js";
 import type { EventOf } from "../journal/events.js";
 import { phaseOf } from "../journal/tally.js";
-import { groupBy } from "../statistics/tally.js";
 
 export type EffectEvent = EventOf<"model" | "tool" | "tools.list" | "lookup">;
 export type EffectType = EffectEvent["type"];

@@ -6,7 +6,7 @@ import { pipeline } from "node:stream/promises";
 import { collect } from "../collections.js";
 import { hidePlaces, type Places } from "../effects/keys.js";
 import { isEffect } from "../effects/playback.js";
-import { invalidInput, messageOf } from "../errors.js";
+import { AlidadeError, messageOf } from "../errors.js";
 import { toolsetOf, triesOf } from "../journal/conversation.js";
 import type { JournalEvent } from "../journal/events.js";
 import { mapStrings } from "../journal/redactor.js";
