@@ -1,5 +1,5 @@
 import { isAlidadeError, messageOf } from "@alidade/core";
-import { type Diagnostic, isDiagnosticError } from "@alidade/dsl";
+import { type Diagnostic, isDiagnosticError, startOf } from "@alidade/dsl";
 import { CommanderError } from "commander";
 
 import { ExitStatus } from "./exit-status.js";
@@ -9,7 +9,7 @@ import { note, printJson, screenOf } from "./terminal/output.js";
 import { printable } from "./terminal/text.js";
 
 /** Where a mistake stands when it is in no file. */
-const COMMAND_LINE = { file: "<command line>", line: 1, column: 1, endLine: 1, endColumn: 1 };
+const COMMAND_LINE = startOf("<command line>");
 
 interface Failure {
   status: number;

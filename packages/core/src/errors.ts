@@ -1,3 +1,5 @@
+import { messageOf } from "@alidade/dsl";
+
 const BRAND = Symbol.for("alidade.AlidadeError");
 
 export interface ErrorDetails {
@@ -53,9 +55,7 @@ export interface ErrorRecord {
   message: string;
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
+export { messageOf };
 
 export function toErrorRecord(error: unknown, defaultCode = "plugin-failed"): ErrorRecord {
   return { code: isAlidadeError(error) ? error.code : defaultCode, message: messageOf(error) };

@@ -1,6 +1,6 @@
 import { EventEmitter, on } from "node:events";
 
-import { DiagnosticError } from "@alidade/dsl";
+import { DiagnosticError, hasErrors } from "@alidade/dsl";
 
 import { resolveServices, type RuntimeOptions } from "./container.js";
 import { childController } from "./concurrency/signals.js";
@@ -61,7 +61,7 @@ export class Runtime {
     const { diagnostics: found, servers } = await this.#track({}, ({ signal }) =>
       checkConnections(services, program, signal),
     );
-    const isValid = found.every(({ severity }) => severity !== "error");
+    const isValid = !hasErrors(found);
     return {
       ...loaded,
       program: isValid ? program : undefined,

@@ -25,6 +25,15 @@ export interface Problem {
 
 export interface Diagnostic extends Problem, Location {}
 
+export function hasErrors(problems: readonly Pick<Problem, "severity">[]): boolean {
+  return problems.some(({ severity }) => severity === "error");
+}
+
+/** Where a mistake stands that concerns a whole file. */
+export function startOf(file: string): Location {
+  return { file, line: 1, column: 1, endLine: 1, endColumn: 1 };
+}
+
 /** The way from a document's root to one of its values. */
 export type ValuePath = readonly (string | number)[];
 

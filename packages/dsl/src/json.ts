@@ -59,6 +59,11 @@ export function stringifyJson(value: unknown, indent?: number): string {
   }
 }
 
+/** Text as it is, and any other value as JSON. */
+export function textOfValue(value: unknown): string {
+  return typeof value === "string" ? value : stringifyJson(value);
+}
+
 /** The start of a value's JSON, for messages. */
 export function preview(value: unknown): string {
   const json = typeof value === "number" || value === undefined ? String(value) : stringifyJson(value);

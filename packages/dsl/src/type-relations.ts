@@ -72,6 +72,11 @@ export function joinTypes(a: Type, b: Type): Type {
   return { ...a, ...marks, fields: Object.fromEntries(fields), open: a.open || b.open };
 }
 
+/** The narrowest type that all of these fit. */
+export function commonType(all: readonly Type[]): Type {
+  return all.length === 0 ? types.unknown : all.reduce(joinTypes);
+}
+
 /** Such as `list of { name: text, age: number? }`. Deep and wide records are cut short. */
 export function formatType(type: Types): string {
   function format(part: Type, depth: number): string {

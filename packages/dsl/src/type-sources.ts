@@ -1,16 +1,14 @@
 import { resolveReference } from "./json-schema/reference.js";
-import { joinTypes, kindOf } from "./type-relations.js";
+import { commonType, kindOf } from "./type-relations.js";
 import { type Type, types } from "./type.js";
 import { isRecord, type JsonSchema, type Value } from "./value.js";
-
-const joinAll = (all: Type[]): Type => (all.length ? all.reduce(joinTypes) : types.unknown);
 
 function typeOf(value: Value, isSample: boolean): Type {
   const mark = isSample && { suggested: true };
   if (Array.isArray(value)) {
     // A sample list often ends in "...", which says nothing about its items.
     const items = value.map((item) => typeOf(item, isSample)).filter(({ kind }) => kind !== "unknown");
-    return { ...types.list(joinAll(items)), ...mark };
+    return { ...types.list(commonType(items)), ...mark };
   }
   if (isRecord(value)) {
     const fields = Object.entries(value).map(([key, field]): [string, Type] => [key, typeOf(field, isSample)]);
@@ -50,8 +48,8 @@ export function typeOfSchema(root: JsonSchema): Type {
     const listed = "const" in schema ? [schema.const] : schema.enum;
     const branches = schema.anyOf ?? schema.oneOf;
     if (typeof $ref === "string") return visit(resolveReference(root, $ref));
-    if (Array.isArray(listed)) return joinAll(listed.map(typeOfValue));
-    if (!type && Array.isArray(branches)) return joinAll(branches.map(visit));
+    if (Array.isArray(listed)) return commonType(listed.map(typeOfValue));
+    if (!type && Array.isArray(branches)) return commonType(branches.map(visit));
     if (!type && Array.isArray(allOf) && allOf.length === 1) return visit(allOf[0]);
 
     function named(name: Value | undefined): Type {
@@ -66,7 +64,7 @@ export function typeOfSchema(root: JsonSchema): Type {
     }
     // Without `type`, `properties` and `items` only hint at one.
     if (!type) return { ...named(properties ? "object" : items && "array"), suggested: true };
-    return joinAll([type].flat().map(named));
+    return commonType([type].flat().map(named));
   }
 
   return visit(root as Value);

@@ -7,7 +7,7 @@ import type { AskFlags } from "../commands/ask.js";
 import { ExitStatus } from "../exit-status.js";
 import { printError } from "../failure.js";
 import { interruptible } from "../interruption.js";
-import { chooseAgent, withRuntime } from "../session.js";
+import { chooseAgent, withRuntime } from "../runtime.js";
 import { describeEffort } from "../terminal/steps.js";
 import { note, printJson, screenOf } from "../terminal/output.js";
 import { ReplyView } from "../terminal/reply.js";

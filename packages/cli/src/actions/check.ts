@@ -7,13 +7,14 @@ import {
   type StartedServer,
 } from "@alidade/core";
 import { counted } from "@alidade/core/reports";
+import { hasErrors } from "@alidade/dsl";
 
 import type { CheckFlags } from "../commands/check.js";
 import { ExitStatus } from "../exit-status.js";
 import { mergeFindings } from "../findings.js";
 import { interruptible } from "../interruption.js";
-import { defaultPlugins, withRuntime } from "../session.js";
-import { describeDiagnostics, hasErrors, tallyDiagnostics } from "../terminal/diagnostics.js";
+import { defaultPlugins, withRuntime } from "../runtime.js";
+import { describeDiagnostics, tallyDiagnostics } from "../terminal/diagnostics.js";
 import { paragraph, sections } from "../terminal/layout.js";
 import { print, printJson, type Screen, screenOf } from "../terminal/output.js";
 import { oneLine } from "../terminal/text.js";

@@ -23,7 +23,7 @@ export async function evaluate(pipeline: string, file: string | undefined, flags
 
 async function extensionsOf(spec: string | undefined): Promise<Extensions> {
   if (spec === undefined) return {};
-  const { loadDeclarations } = await import("../session.js");
+  const { loadDeclarations } = await import("../runtime.js");
   return { functions: (await loadDeclarations(spec)).registry.catalog.functions };
 }
 

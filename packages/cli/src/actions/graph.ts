@@ -1,7 +1,7 @@
 import { toMermaid } from "@alidade/dsl/graph";
 
 import type { GraphFlags } from "../commands/graph.js";
-import { chooseAgent, loadDeclarations } from "../session.js";
+import { chooseAgent, loadDeclarations } from "../runtime.js";
 import { print, printJson } from "../terminal/output.js";
 import { printable } from "../terminal/text.js";
 

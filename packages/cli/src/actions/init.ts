@@ -8,7 +8,7 @@ import { benchmarkFiles, BENCHMARK_IGNORES } from "../scaffolds/benchmark-projec
 import { type ImportedServers, importServers } from "../scaffolds/imported-servers.js";
 import { hasTypes, PLUGIN_IGNORES, pluginFiles } from "../scaffolds/plugin-package.js";
 import { writeProject } from "../scaffolds/write-project.js";
-import { withRuntime } from "../session.js";
+import { withRuntime } from "../runtime.js";
 import { commandName } from "../terminal/command-name.js";
 import { sections } from "../terminal/layout.js";
 import { print } from "../terminal/output.js";

@@ -3,7 +3,7 @@ import { counted } from "@alidade/core/reports";
 
 import { interruptible } from "../interruption.js";
 import type { ServersFlag } from "../options.js";
-import { loadDeclarations } from "../session.js";
+import { loadDeclarations } from "../runtime.js";
 import { note, print, screenOf } from "../terminal/output.js";
 import { oneLine, printable } from "../terminal/text.js";
 

@@ -9,7 +9,7 @@ import type { McpFlags } from "../commands/mcp.js";
 import { interruptible } from "../interruption.js";
 import { agentServers } from "../mcp/agent-server.js";
 import { isLoopback, listen } from "../mcp/http.js";
-import { withRuntime } from "../session.js";
+import { withRuntime } from "../runtime.js";
 import { describeDiagnostics } from "../terminal/diagnostics.js";
 import { note, screenOf } from "../terminal/output.js";
 import { keepConsoleOffStdout } from "../terminal/protocol-stdout.js";

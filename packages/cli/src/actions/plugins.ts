@@ -1,7 +1,7 @@
 import { CONTRIBUTION_KINDS, type ContributionKind, namesOf, type Plugin } from "@alidade/core";
 
 import type { PluginsFlags } from "../commands/plugins.js";
-import { defaultPlugins, loadDeclarations } from "../session.js";
+import { defaultPlugins, loadDeclarations } from "../runtime.js";
 import { labelled, sections } from "../terminal/layout.js";
 import { print, printJson, type Screen, screenOf } from "../terminal/output.js";
 import { indent, oneLine } from "../terminal/text.js";

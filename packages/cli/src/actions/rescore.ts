@@ -1,6 +1,6 @@
 import type { RescoreFlags } from "../commands/rescore.js";
 import { superviseRun } from "../run-outcome.js";
-import { withRuntime } from "../session.js";
+import { withRuntime } from "../runtime.js";
 
 export async function rescore(run: string, flags: RescoreFlags): Promise<void> {
   const { live, judge, concurrency, maxCost } = flags;

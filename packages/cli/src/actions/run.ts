@@ -15,7 +15,7 @@ import type { Dispatcher } from "@alidade/web/queue";
 import type { RunFlags } from "../commands/run.js";
 import { mergeFindings } from "../findings.js";
 import { superviseRun } from "../run-outcome.js";
-import { withRuntime } from "../session.js";
+import { withRuntime } from "../runtime.js";
 import { withStore } from "../stored-runs.js";
 import { describeDiagnostics } from "../terminal/diagnostics.js";
 import { note, screenOf } from "../terminal/output.js";

@@ -2,7 +2,7 @@ import { Registry } from "@alidade/core";
 import { specSchema, taskSchema } from "@alidade/dsl/spec";
 
 import type { SchemaFlags } from "../commands/schema.js";
-import { defaultPlugins, loadDeclarations } from "../session.js";
+import { defaultPlugins, loadDeclarations } from "../runtime.js";
 import { printJson } from "../terminal/output.js";
 
 export async function schema(of: "spec" | "task", { spec }: SchemaFlags): Promise<void> {

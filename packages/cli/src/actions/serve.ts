@@ -6,7 +6,7 @@ import { startServer } from "@alidade/web";
 import type { ServeFlags } from "../commands/serve.js";
 import { printError } from "../failure.js";
 import { interruptible } from "../interruption.js";
-import { defaultPlugins } from "../session.js";
+import { defaultPlugins } from "../runtime.js";
 import { note, print } from "../terminal/output.js";
 
 function onError(error: unknown): void {

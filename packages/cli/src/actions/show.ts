@@ -2,7 +2,7 @@ import { collect, invalidInput, type JournalEvent, type RunResult, type Store, t
 import { closest } from "@alidade/dsl";
 
 import type { ShowFlags } from "../commands/show.js";
-import { withRuntime } from "../session.js";
+import { withRuntime } from "../runtime.js";
 import { print, printJson, screenOf } from "../terminal/output.js";
 import { describeResults, printResultJson } from "../terminal/results.js";
 import { describeTranscript } from "../terminal/transcript.js";

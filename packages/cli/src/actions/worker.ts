@@ -4,7 +4,7 @@ import { startWorker } from "@alidade/web/queue";
 
 import type { WorkerFlags } from "../commands/worker.js";
 import { ExitStatus } from "../exit-status.js";
-import { defaultPlugins } from "../session.js";
+import { defaultPlugins } from "../runtime.js";
 import { note } from "../terminal/output.js";
 import { printable } from "../terminal/text.js";
 

@@ -7,7 +7,7 @@ import type { TextDocuments } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 
 import type { LspFlags } from "../commands/lsp.js";
-import { defaultPlugins } from "../session.js";
+import { defaultPlugins } from "../runtime.js";
 
 export function pathOf(uri: string): string | undefined {
   return uri.startsWith("file:") ? fileURLToPath(uri) : undefined;

@@ -7,7 +7,7 @@ import { type CallToolResult, McpServer, type ServerContext } from "@modelcontex
 
 import manifest from "../../package.json" with { type: "json" };
 import type { McpFlags } from "../commands/mcp.js";
-import { chooseAgent } from "../session.js";
+import { chooseAgent } from "../runtime.js";
 import { reportProgress } from "./progress.js";
 
 const inputSchema = z.object({

@@ -24,10 +24,6 @@ export function describeDiagnostics(
     .join("\n\n");
 }
 
-export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
-  return diagnostics.some(({ severity }) => severity === "error");
-}
-
 /** Such as "2 errors and 1 warning". */
 export function tallyDiagnostics(diagnostics: readonly Diagnostic[]): string {
   const tallies = ["error", "warning"].flatMap((severity) => {

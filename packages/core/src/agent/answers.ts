@@ -1,4 +1,4 @@
-import { isRecord, parseJson, stringifyJson, type Value, type ValueRecord } from "@alidade/dsl";
+import { isRecord, parseJson, stringifyJson, textOfValue, type Value, type ValueRecord } from "@alidade/dsl";
 
 import type { AgentInput } from "../effects/scope.js";
 
@@ -86,5 +86,5 @@ export function answerOf(reply: string, format: Omit<AgentInput, "question">): s
   const { answer = null } = rest;
   const inner = typeof answer === "string" ? parseReplyJson(answer) : answer;
   if (keys.includes("answer") && !hasKey(inner, "answer")) return stringifyJson(rest);
-  return typeof answer === "string" ? answer : stringifyJson(answer);
+  return textOfValue(answer);
 }

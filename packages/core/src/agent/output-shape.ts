@@ -1,4 +1,4 @@
-import { stringifyJson, validateSchema, type JsonSchema, type Value } from "@alidade/dsl";
+import { type JsonSchema, stringifyJson, textOfValue, validateSchema, type Value } from "@alidade/dsl";
 import type { LlmChoice } from "@alidade/dsl/spec";
 
 import { messagesOf } from "../effects/model-effect.js";
@@ -20,7 +20,7 @@ export function checkShape(text: string, ...schemas: JsonSchema[]): { text: stri
   const problemsOf = (value: Value): string[] => schemas.flatMap((schema) => validateSchema(schema, value));
   const fits = (value: Value): boolean => problemsOf(value).length === 0;
   const value = [parseReplyJson(text, fits), text].find((reading) => reading !== undefined && fits(reading));
-  if (value !== undefined) return { text: typeof value === "string" ? value : stringifyJson(value), value };
+  if (value !== undefined) return { text: textOfValue(value), value };
   const parsed = parseReplyJson(text);
   return [...new Set(problemsOf(parsed === undefined ? text : parsed))].slice(0, MOST_PROBLEMS);
 }

@@ -1,4 +1,4 @@
-import { compilePattern, stringifyJson, type Value } from "@alidade/dsl";
+import { compilePattern, textOfValue, type Value } from "@alidade/dsl";
 import type { Permission } from "@alidade/dsl/spec";
 
 type Matcher = (text: string) => boolean;
@@ -22,7 +22,7 @@ export function compileRule(rule: Permission): (tool: string, args: Record<strin
     matchesTool(tool) &&
     conditions.every(({ name, matches }) => {
       const value = args[name] as Value;
-      return Object.hasOwn(args, name) && matches(typeof value === "string" ? value : stringifyJson(value));
+      return Object.hasOwn(args, name) && matches(textOfValue(value));
     });
   compiledRules.set(rule, applies);
   return applies;

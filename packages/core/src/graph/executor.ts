@@ -1,6 +1,6 @@
 import { setImmediate as letTimersRun } from "node:timers/promises";
 
-import { stringifyJson, type Value } from "@alidade/dsl";
+import { stringifyJson, textOfValue, type Value } from "@alidade/dsl";
 import {
   cyclesOf,
   type Graph,
@@ -16,7 +16,7 @@ import { clip } from "../agent/text-size.js";
 import { AlidadeError } from "../errors.js";
 import { runAgentNode, runLlmNode, runToolNode } from "./effect-nodes.js";
 import { type Frame, halt, type Result } from "./frame.js";
-import { readInput, resultNamed, textOfValue } from "./inputs.js";
+import { readInput, resultNamed } from "./inputs.js";
 import { Siblings } from "./siblings.js";
 
 export async function runGraph(graph: Graph, frame: Frame): Promise<Result> {

@@ -1,4 +1,4 @@
-import { analyzePipeline, compile, isRecord, isStepError, parseJson, stringifyJson, type Value } from "@alidade/dsl";
+import { analyzePipeline, compile, isRecord, isStepError, parseJson, textOfValue, type Value } from "@alidade/dsl";
 import { type Input, loneExpression, plainRead, type Read, splitPipeline, templateReads } from "@alidade/dsl/graph";
 import type { Program } from "@alidade/dsl/spec";
 
@@ -7,10 +7,6 @@ import type { Scope } from "../effects/scope.js";
 import { AlidadeError, isAlidadeError, messageOf } from "../errors.js";
 import { type Frame, halt, type Result } from "./frame.js";
 import { describeMember } from "./members.js";
-
-export function textOfValue(value: Value): string {
-  return typeof value === "string" ? value : stringifyJson(value);
-}
 
 export function textOfResult({ value, text }: Result): string {
   return text ?? textOfValue(value);

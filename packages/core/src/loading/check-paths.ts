@@ -1,6 +1,6 @@
 import { dirname, resolve, sep } from "node:path";
 
-import type { Diagnostic } from "@alidade/dsl";
+import { type Diagnostic, startOf } from "@alidade/dsl";
 import { checkTaskFile, createContext, type FileHost, keyOf, Workspace } from "@alidade/dsl/spec";
 
 import { compileInputs } from "./compile-inputs.js";
@@ -44,7 +44,7 @@ export async function checkPaths(
   for (const folder of folders) {
     if ([...reached, ...taskFiles].some((path) => path.startsWith(folder.endsWith(sep) ? folder : folder + sep)))
       continue;
-    const place = { file: host.nameOf(folder), line: 1, column: 1, endLine: 1, endColumn: 1 };
+    const place = startOf(host.nameOf(folder));
     lone.report(
       { severity: "error", code: "nothing-to-check", message: "This folder holds no spec and no task file." },
       place,

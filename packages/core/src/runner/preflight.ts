@@ -1,4 +1,4 @@
-import { closest, type Diagnostic, DiagnosticError, type Location } from "@alidade/dsl";
+import { closest, type Diagnostic, DiagnosticError, hasErrors, type Location, startOf } from "@alidade/dsl";
 
 import { fitsNoTool } from "../effects/permissions.js";
 import { invalidInput, isAlidadeError, toErrorRecord } from "../errors.js";
@@ -9,13 +9,13 @@ import type { RunServer } from "./servers.js";
 import type { Session } from "./session.js";
 
 export function refuseIfAny(diagnostics: readonly Diagnostic[], programs: readonly LoadedProgram[]): void {
-  if (diagnostics.every(({ severity }) => severity !== "error")) return;
+  if (!hasErrors(diagnostics)) return;
   throw new DiagnosticError(diagnostics, new Map(programs.flatMap(({ sources }) => [...sources])));
 }
 
 export function locationOf({ plan, program }: RunServer): Location {
   const user = [...program.agents.values()].find(({ references }) => references.servers.includes(plan.name));
-  const start = { file: program.file, line: 1, column: 1, endLine: 1, endColumn: 1 };
+  const start = startOf(program.file);
   return plan.declaration?.location ?? user?.location ?? program.benchmarks[0]?.location ?? start;
 }
 

@@ -1,4 +1,4 @@
-import type { Diagnostic, Location } from "@alidade/dsl";
+import { type Diagnostic, type Location, startOf } from "@alidade/dsl";
 import { expandVariables, type LlmChoice, type Needs, type ServerUse, type VariableUse } from "@alidade/dsl/spec";
 import which from "which";
 
@@ -156,4 +156,4 @@ export class Requirements {
 }
 
 const HOW_TO_SET = "Set it in the environment or in `.env`.";
-const NOWHERE: Location = { file: "", line: 1, column: 1, endLine: 1, endColumn: 1 };
+const NOWHERE: Location = startOf("");

@@ -1,4 +1,4 @@
-import { compile, isRecord, parseJson, stringifyJson } from "@alidade/dsl";
+import { compile, isRecord, parseJson, textOfValue } from "@alidade/dsl";
 
 import { renderTemplate } from "../agent/index.js";
 import { AlidadeError, messageOf } from "../errors.js";
@@ -12,7 +12,7 @@ export function replyTextOf(turn: ScriptedTurn, position: Position): Promise<str
     if (turn.pipeline === undefined) return turn.text ?? "";
     const values = compile(turn.pipeline).run(position.results.at(-1) ?? position.question);
     const value = values.length === 1 ? (values[0] ?? null) : values;
-    return typeof value === "string" ? value : stringifyJson(value);
+    return textOfValue(value);
   });
 }
 

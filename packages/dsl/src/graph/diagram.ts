@@ -1,5 +1,6 @@
 import type { Graph, GraphNode } from "./graph.js";
-import { bodiesOf, type Dependency, edgeDependencies, Names, ownDependencies, QUESTION } from "./structure.js";
+import { Names, QUESTION } from "./names.js";
+import { bodiesOf, type Dependency, edgeDependencies, ownDependencies } from "./dependencies.js";
 
 export interface Shape {
   /** Unique in the diagram, and made of letters and digits. */

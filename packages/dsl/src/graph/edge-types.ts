@@ -1,9 +1,11 @@
-import type { Problem, Range } from "../diagnostic.js";
-import { analyzePipeline, closest, formatType, joinTypes, typeOfValue } from "../index.js";
+import { hasErrors, type Problem, type Range } from "../diagnostic.js";
+import { analyzePipeline, closest, formatType, typeOfValue } from "../index.js";
 import type { FunctionDefinition } from "../pipeline/signatures.js";
+import { commonType } from "../type-relations.js";
 import { type Type, types } from "../type.js";
 import type { Input, LowerContext, Origin } from "./graph.js";
-import { type Names, plainRead, splitPipeline } from "./structure.js";
+import type { Names } from "./names.js";
+import { plainRead, splitPipeline } from "./dependencies.js";
 import { loneExpression, type Read, templateReads } from "./template-reads.js";
 
 export interface VerifyContext extends Pick<LowerContext, "member" | "report"> {
@@ -58,7 +60,7 @@ export function typeOfInput(input: Input, names: Names<Type>, context: VerifyCon
       for (const { range, ...problem } of problems) {
         context.report(input.path ?? [], problem, { start: range.start + offset, end: range.end + offset });
       }
-      if (problems.some(({ severity }) => severity === "error")) return types.unknown;
+      if (hasErrors(problems)) return types.unknown;
       return many ? types.list(output) : output;
     }
   }
@@ -88,11 +90,6 @@ function typeOfRead(read: Read, { path = [] }: Origin, names: Names<Type>, conte
     holder += `.${name}`;
   }
   return type;
-}
-
-/** The narrowest type that all of these fit. */
-export function commonType(all: readonly Type[]): Type {
-  return all.length === 0 ? types.unknown : all.reduce(joinTypes);
 }
 
 /** A step may rely only on the fields that a shape names, even though its schema lets others through. */

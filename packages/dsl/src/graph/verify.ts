@@ -1,8 +1,11 @@
 import { formatType, typeOfSchema } from "../index.js";
+import { commonType } from "../type-relations.js";
 import { type Type, types } from "../type.js";
-import { commonType, declaredFieldsOnly, mistake, typeOfInput, unknownStep, type VerifyContext } from "./edge-types.js";
+import { declaredFieldsOnly, mistake, typeOfInput, unknownStep, type VerifyContext } from "./edge-types.js";
 import type { Graph, GraphNode, Input, LoopNode, MapNode } from "./graph.js";
-import { bodiesOf, cyclesOf, inputsOf, Names, QUESTION, schedule } from "./structure.js";
+import { Names, QUESTION } from "./names.js";
+import { cyclesOf, schedule } from "./schedule.js";
+import { bodiesOf, inputsOf } from "./dependencies.js";
 
 /**
  * Reports a graph's unknown names, cycles and ill-typed edges, fills in the `type` of the graph and of each node, and

@@ -1,5 +1,5 @@
 import { reject } from "../unsuitable.js";
-import { type Instruction, translate } from "./program.js";
+import { type Instruction, translate } from "./instructions.js";
 
 /** A regular expression that never backtracks. Both methods throw `UnsuitableValue` on a text too long to search. */
 export interface Pattern {

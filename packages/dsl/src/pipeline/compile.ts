@@ -1,4 +1,4 @@
-import { type Diagnostic, DiagnosticError, type Problem, type Range } from "../diagnostic.js";
+import { type Diagnostic, DiagnosticError, hasErrors, type Problem, type Range } from "../diagnostic.js";
 import { createLocator } from "../locate.js";
 import type { Type } from "../type.js";
 import type { Value } from "../value.js";
@@ -54,7 +54,7 @@ export function toDiagnostics(
 }
 
 export function throwOnErrors(text: string, problems: Parameters<typeof toDiagnostics>[1]): void {
-  if (problems.some(({ severity }) => severity === "error")) {
+  if (hasErrors(problems)) {
     throw new DiagnosticError(toDiagnostics(text, problems), new Map([[FILE, text]]));
   }
 }

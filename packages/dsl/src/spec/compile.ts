@@ -2,7 +2,7 @@ import { compileBenchmarks } from "./benchmarks.js";
 import type { Context, Definition, Reference } from "./context.js";
 import { declare } from "./declare.js";
 import { wrapperDocumentSchema } from "./document-schemas.js";
-import { findMain, Names } from "./link.js";
+import { findMain, Namespace } from "./link.js";
 import { lower } from "./lower.js";
 import type { ParsedSpec } from "./parse.js";
 import type { Program } from "./program.js";
@@ -40,7 +40,7 @@ export async function compileSpec(
   const sitesOf = (kind: string): Site[] => spec.documents.filter((one) => one.kind === kind).map(({ site }) => site);
 
   const declared = declare(spec.documents, context);
-  const names = new Names(context);
+  const names = new Namespace(context);
   for (const definition of declared.definitions) names.define(definition);
   const fromFiles = readServerFiles(options.serverFiles ?? [], names, context);
   const wrapper = readWrapper(sitesOf("wrapper"), context);
@@ -88,7 +88,7 @@ export async function compileSpec(
 
 /** Checks a task file that no spec lists. A spec may yet declare its servers and llms, so those are not errors. */
 export async function checkTaskFile(file: SourceFile, context: Context, options: CompileOptions = {}): Promise<void> {
-  const names = new Names(context);
+  const names = new Namespace(context);
   readServerFiles(options.serverFiles ?? [], names, context);
   for (const source of readTaskFile(file)) await compileTask(source, file.name, context);
   await checkTemplates(context);
@@ -100,7 +100,7 @@ export async function checkTaskFile(file: SourceFile, context: Context, options:
 
 function readServerFiles(
   paths: readonly string[],
-  names: Names,
+  names: Namespace,
   context: Context,
 ): { servers: DeclaredServer[]; isComplete: boolean } {
   const files = paths.map((path) => {

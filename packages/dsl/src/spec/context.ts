@@ -4,7 +4,8 @@ import type { ReferenceKind } from "./markers.js";
 import type { AllowedTool } from "./program.js";
 import type { ServerUse } from "./server-use.js";
 import { type Site, withSuggestion } from "./source/site.js";
-import type { SourceFile, Workspace } from "./source/source-file.js";
+import type { SourceFile } from "./source/source-file.js";
+import type { Workspace } from "./source/workspace.js";
 
 /** A name that one document gives for another. */
 export interface Reference {

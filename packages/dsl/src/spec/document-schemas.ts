@@ -5,7 +5,7 @@ import { ref } from "./markers.js";
 
 /** Leaves a value as written, for the step that knows its schema. */
 export const OPAQUE = { "x-opaque": true } as const;
-const WARN = { "x-unknown-keys": "warn" } as const;
+export const WARN = { "x-unknown-keys": "warn" } as const;
 
 export const KINDS = ["llm", "server", "agent", "workflow", "benchmark", "wrapper", "plugins"] as const;
 export type DocumentKind = (typeof KINDS)[number];

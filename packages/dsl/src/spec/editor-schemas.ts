@@ -1,5 +1,5 @@
 import { coreOps } from "../index.js";
-import { isRecord, type JsonSchema } from "../value.js";
+import type { JsonSchema } from "../value.js";
 import { agentConfigShape, EMPTY_CONFIG, memoryConfigShape } from "./agent-config.js";
 import type { ActionSignature, Catalog, Signature } from "./catalog.js";
 import { namesOfType } from "./context.js";
@@ -14,12 +14,10 @@ import {
   wrapperDocumentSchema,
 } from "./document-schemas.js";
 import { checkSchema, cleanupSchema, prepareSchema, serverUsesSchema, taskFileSchema } from "./tasks/task-schemas.js";
-import { type Shape, shapeOf, typesOf } from "./values/shape.js";
+import { forEditors } from "./values/editor-shape.js";
+import { type Shape, shapeOf } from "./values/shape.js";
 
 const DRAFT = "https://json-schema.org/draft/2020-12/schema";
-const VARIABLE = "\\{\\{.*\\}\\}";
-/** Validators pass over these, and completion reads them. */
-const EDITOR_MARKERS = new Set(["x-reference", "x-pipeline"]);
 
 /** The JSON Schema of one document of a spec, with every type that the catalog has. */
 export function specSchema(catalog: Catalog): JsonSchema {
@@ -168,49 +166,4 @@ function withProperties(shape: Shape, more: Record<string, Shape>): Shape {
     properties[key] = description ? { description, ...replacement } : replacement;
   }
   return { ...shape, properties };
-}
-
-/** Makes a shape accept what the compiler accepts, no more and no less, and moves its references under `root`. */
-function forEditors(shape: Shape, root = "#"): Shape {
-  const convert = (inner: unknown): unknown => {
-    if (Array.isArray(inner)) return inner.map(convert);
-    return isRecord(inner) ? forEditors(inner, root) : inner;
-  };
-  const result: Shape = {};
-  for (const [keyword, value] of Object.entries(shape)) {
-    if (value === undefined || (keyword.startsWith("x-") && !EDITOR_MARKERS.has(keyword)) || keyword === "id") continue;
-    if (keyword === "properties" || keyword === "$defs") {
-      result[keyword] = Object.fromEntries(
-        Object.entries(value as object).map(([key, inner]) => [key, convert(inner) as Shape]),
-      );
-    } else {
-      result[keyword] = /^(items|prefixItems|additionalProperties|(any|one|all)Of)$/.test(keyword)
-        ? convert(value)
-        : value;
-    }
-  }
-  if (shape.$ref) result.$ref = root + shape.$ref.slice(1);
-  if (shape.properties && !shape.additionalProperties && shape["x-unknown-keys"] !== "ignore") {
-    Object.assign(result, { additionalProperties: false, patternProperties: { "^x-": {} } });
-  }
-  return withSpellings(result);
-}
-
-/** A scalar may be a variable, and may be written as another kind that reads as its own. */
-function withSpellings(shape: Shape): Shape {
-  const [type, other] = typesOf(shape);
-  if (other || "const" in shape) return shape;
-  if (type === "number" || type === "integer") {
-    return shape.enum ? shape : { ...shape, type: [type, "string"], pattern: `${VARIABLE}|^[-+]?[\\d_.]+$` };
-  }
-  if (type === "boolean")
-    return { ...shape, type: [type, "string"], pattern: `${VARIABLE}|^(true|false|[Yy]es|[Nn]o|[Oo]n|[Oo]ff)$` };
-  if (type !== "string") return shape;
-  const { description, default: fallback, ...rules } = shape;
-  const notes = {
-    ...(description !== undefined && { description }),
-    ...(fallback !== undefined && { default: fallback }),
-  };
-  if (shape.enum || shape.format || shape.pattern) return { ...notes, anyOf: [rules, { type, pattern: VARIABLE }] };
-  return { ...shape, type: [type, "number", "boolean"] };
 }

@@ -27,6 +27,7 @@ export { LIMITS, tooLargeMessage } from "./source/limits.js";
 export { type Part, Site } from "./source/site.js";
 export * from "./source/source-file.js";
 export { SourceDocument, type SyntaxEntry, type SyntaxNode } from "./source/syntax-tree.js";
+export * from "./source/workspace.js";
 export { parseYaml, toYaml } from "./source/yaml.js";
 export { typeOfAnswer } from "./tasks/checks.js";
 export { parseTaskDocuments } from "./tasks/task-file.js";

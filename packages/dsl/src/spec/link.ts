@@ -10,7 +10,7 @@ const NOUNS: Record<ReferenceKind, string> = { llm: "llm", agent: "agent or work
 const MOST_HINTS = 100;
 
 /** The names that a spec can refer to. Llms, agents and workflows share one namespace; servers have their own. */
-export class Names {
+export class Namespace {
   readonly #definitions = new Map<string, Definition>();
   readonly #hints = new Map<string, ReturnType<typeof withSuggestion>>();
 

@@ -4,12 +4,16 @@ import { types } from "../type.js";
 import type { WorkflowSignature } from "./catalog.js";
 import type { Context } from "./context.js";
 import type { DeclaredAgent } from "./declare.js";
-import { type Names, orderAgents } from "./link.js";
+import { type Namespace, orderAgents } from "./link.js";
 import type { ReferenceKind } from "./markers.js";
 import type { AgentDeclaration } from "./program.js";
 
 /** The last phase: every agent and workflow becomes a verified graph, members first. */
-export function lower(agents: readonly DeclaredAgent[], names: Names, context: Context): Map<string, AgentDeclaration> {
+export function lower(
+  agents: readonly DeclaredAgent[],
+  names: Namespace,
+  context: Context,
+): Map<string, AgentDeclaration> {
   const members = new Map<string, Member>();
   // A member that has mistakes of its own fits anywhere, so that they are not reported again here.
   const member = (name: string): Member =>

@@ -10,7 +10,7 @@ import {
   type ToolCall,
   type ToolMessage,
 } from "@alidade/core";
-import { isRecord, stringifyJson, type Value, type ValueRecord } from "@alidade/dsl";
+import { isRecord, stringifyJson, textOfValue, type Value, type ValueRecord } from "@alidade/dsl";
 
 import { writtenCall } from "./written-call.js";
 
@@ -80,7 +80,7 @@ function labelled(reply: string): string {
   const parsed = parseReplyJson(reply);
   if (!isRecord(parsed)) return `Reply: ${reply}`;
   const lines = Object.entries(parsed).map(([key, value]) => {
-    return `${key.charAt(0).toUpperCase()}${key.slice(1)}: ${typeof value === "string" ? value : stringifyJson(value)}`;
+    return `${key.charAt(0).toUpperCase()}${key.slice(1)}: ${textOfValue(value)}`;
   });
   return lines.join("\n");
 }

@@ -6,7 +6,7 @@ import {
   type AssistantMessage,
   type GenerateInput,
 } from "@alidade/core";
-import { isRecord, stringifyJson } from "@alidade/dsl";
+import { isRecord, textOfValue } from "@alidade/dsl";
 
 import type { CommonConfig } from "./common.js";
 
@@ -21,7 +21,7 @@ export async function askForNote(
     const { text, message } = await aside(name, config.llm, request);
     const reply = parseReplyJson(text);
     const values = isRecord(reply) ? fields.flatMap((field) => reply[field] ?? []) : [];
-    const texts = values.map((value) => (typeof value === "string" ? value : stringifyJson(value)));
+    const texts = values.map((value) => textOfValue(value));
     return { note: texts.join(" ") || withoutThinking(text).trim(), message };
   } catch (error) {
     if (!isAlidadeError(error) || error.stop !== "context-limit") throw error;

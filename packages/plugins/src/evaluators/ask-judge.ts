@@ -4,7 +4,7 @@ import {
   type OpResult,
   preview,
   readJsonAnswer,
-  stringifyJson,
+  textOfValue,
   validateSchema,
   type Value,
 } from "@alidade/dsl";
@@ -42,7 +42,7 @@ const BY_RUBRIC = "The work passes only if it meets every requirement in <rubric
 /** Our own tags are disarmed inside a section, so that no answer can close its section or forge another. */
 function section(tag: string, content: Value | undefined): string[] {
   if (content === undefined) return [];
-  const text = typeof content === "string" ? content : stringifyJson(content);
+  const text = textOfValue(content);
   return [`<${tag}>\n${text.replace(/<(?=[\s/]*(?:question|reference|rubric|answer))/gi, "&lt;")}\n</${tag}>`];
 }
 

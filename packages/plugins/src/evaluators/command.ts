@@ -1,5 +1,5 @@
 import { AlidadeError, defineOp, type ProgramOutcome, z } from "@alidade/core";
-import { type OpResult, preview, stringifyJson } from "@alidade/dsl";
+import { type OpResult, preview, stringifyJson, textOfValue } from "@alidade/dsl";
 
 import { commandArgs, commandNeeds, runCommand } from "../actions/run-command.js";
 
@@ -21,7 +21,7 @@ export const commandCheck = defineOp({
   needs: (args) => commandNeeds(args),
   run(actual, context) {
     const { args, expected = null } = context;
-    const input = typeof actual === "string" ? actual : stringifyJson(actual);
+    const input = textOfValue(actual);
     const variables = { ALIDADE_EXPECTED: stringifyJson(expected) };
     const { command, cwd, env, fail_codes: failCodes } = args;
     return context.lookUp(

@@ -1,18 +1,13 @@
 import { messageOf } from "@alidade/core";
 import { isRecord } from "@alidade/dsl";
 
-import { toNumber, wrong } from "../shared/answers.js";
+import { jsonIn, toNumber, wrong } from "../shared/answers.js";
 
 /** What an agent's file says of each repository. */
 type Report = Map<string, unknown>;
 
 export function readJsonReport(text: string): Report {
-  let report: unknown;
-  try {
-    report = JSON.parse(text);
-  } catch (error) {
-    wrong(`The report is not JSON: ${messageOf(error)}`);
-  }
+  const report = jsonIn(text, "The report");
   return isRecord(report) ? new Map(Object.entries(report)) : wrong("The report must be a JSON object.");
 }
 

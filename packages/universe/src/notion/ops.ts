@@ -1,8 +1,8 @@
-import { defineOp, messageOf, type Op, z } from "@alidade/core";
+import { defineOp, type Op, z } from "@alidade/core";
 import { preview } from "@alidade/dsl";
 import type { Needs, Task } from "@alidade/dsl/spec";
 
-import { PASSED, wrong } from "../shared/answers.js";
+import { jsonIn, PASSED, wrong } from "../shared/answers.js";
 import { needsPage } from "./earlier-pages.js";
 import { pageTitle, readLines, readText, requirePage } from "./pages.js";
 
@@ -59,12 +59,7 @@ function isSameApartment(item: unknown, wanted: z.infer<typeof apartment>): bool
 }
 
 function readList(text: string): unknown[] {
-  let list: unknown;
-  try {
-    list = JSON.parse(text.replaceAll("\n", ""));
-  } catch (error) {
-    wrong(`The page is not JSON: ${messageOf(error)}`);
-  }
+  const list = jsonIn(text.replaceAll("\n", ""), "The page");
   return Array.isArray(list) ? list : wrong("The page must hold a JSON list.");
 }
 

@@ -1,4 +1,12 @@
-import { isRecord, type OpResult, preview, UnsuitableValue, type Value, type ValueRecord } from "@alidade/dsl";
+import {
+  isRecord,
+  messageOf,
+  type OpResult,
+  preview,
+  UnsuitableValue,
+  type Value,
+  type ValueRecord,
+} from "@alidade/dsl";
 
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 
@@ -44,3 +52,12 @@ export const listAt = reader<Value[]>("a list", (value) => (Array.isArray(value)
 export const textsAt = reader<string[]>("a list of texts that are filled in", (value) =>
   Array.isArray(value) && value.every(filledText) ? (value as string[]) : undefined,
 );
+
+/** Fails the check unless `text` is JSON. `what` opens the reason, as "The page" does. */
+export function jsonIn(text: string, what: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    return wrong(`${what} is not JSON: ${messageOf(error)}`);
+  }
+}

@@ -1,4 +1,4 @@
-import { DiagnosticError } from "@alidade/dsl";
+import { DiagnosticError, hasErrors } from "@alidade/dsl";
 
 import type { projectRoutes } from "../contract/projects.js";
 import { conflict, forbid } from "../refusals.js";
@@ -56,7 +56,7 @@ export const projectHandlers: Handlers<keyof typeof projectRoutes> = {
     const found = [];
     for (const { path } of specs)
       found.push(...(await compiler.check(snapshotOf(caller, { project, spec: path }, contents))).diagnostics);
-    if (found.some(({ severity }) => severity === "error")) throw new DiagnosticError(found);
+    if (hasErrors(found)) throw new DiagnosticError(found);
     return files.release(caller, project, body, contents);
   },
 

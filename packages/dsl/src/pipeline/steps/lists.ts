@@ -1,12 +1,11 @@
 import { compare, identity } from "../../compare.js";
-import { narrowInteger } from "../../json.js";
+import { narrowInteger, preview } from "../../json.js";
 import { itemOf } from "../../type-relations.js";
 import { type Type, types } from "../../type.js";
 import { reject } from "../../unsuitable.js";
 import type { Value } from "../../value.js";
 import { optional, required, step, type StepDefinition } from "./definition.js";
 import type { Predicate } from "./flow.js";
-import { itemAt } from "./structure.js";
 
 type Projection = (value: Value) => Value;
 
@@ -36,6 +35,11 @@ function sum(numbers: (number | bigint)[]): Value {
     return narrowInteger(numbers.reduce<bigint>((total, item) => total + BigInt(item), 0n));
   }
   return numbers.reduce<number>((total, item) => total + Number(item), 0);
+}
+
+function itemAt(items: Value[], index: number): Value {
+  const item = items.at(index);
+  return item === undefined ? reject(`There is no item ${index} in ${preview(items)}.`) : item;
 }
 
 export const at = step({

@@ -1,4 +1,4 @@
-import { parseJson, preview, stringifyJson } from "../../json.js";
+import { parseJson, preview, textOfValue } from "../../json.js";
 import type { Pattern } from "../../pattern/pattern.js";
 import { types } from "../../type.js";
 import { reject } from "../../unsuitable.js";
@@ -80,7 +80,7 @@ export const scalarSteps = [
     name: "text",
     description: "Text unchanged, and any other value as JSON.",
     output: types.text,
-    run: (value: Value) => (typeof value === "string" ? value : stringifyJson(value)),
+    run: textOfValue,
   }),
   step({
     name: "number",

@@ -1,7 +1,6 @@
-import { preview, readJsonAnswer } from "../../json.js";
-import { joinTypes } from "../../type-relations.js";
+import { readJsonAnswer } from "../../json.js";
+import { commonType, joinTypes } from "../../type-relations.js";
 import { type Type, types } from "../../type.js";
-import { reject } from "../../unsuitable.js";
 import type { Value, ValueRecord } from "../../value.js";
 import { required, step } from "./definition.js";
 
@@ -29,14 +28,9 @@ export const len = step({
   run: (items: Value[]) => items.length,
 });
 
-export function itemAt(items: Value[], index: number): Value {
-  const item = items.at(index);
-  return item === undefined ? reject(`There is no item ${index} in ${preview(items)}.`) : item;
-}
-
 function typeOfValues(record: Type): Type {
   const fields = record.kind === "record" && !record.open ? Object.values(record.fields) : [];
-  return types.list(fields.length ? fields.reduce(joinTypes) : types.unknown);
+  return types.list(commonType(fields));
 }
 
 export const structureSteps = [

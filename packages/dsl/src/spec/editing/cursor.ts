@@ -1,7 +1,8 @@
 import { getLocation, parse } from "jsonc-parser";
 
 import type { ValuePath } from "../../diagnostic.js";
-import { formatOf, type SourceFile, Workspace } from "../source/source-file.js";
+import { formatOf, type SourceFile } from "../source/source-file.js";
+import { Workspace } from "../source/workspace.js";
 import { parseYaml, splitDocuments } from "../source/yaml.js";
 
 /** A place in a document that may be half typed. */

@@ -1,4 +1,5 @@
-import { compileCheck, stringifyJson } from "../../index.js";
+import { compileCheck } from "../../index.js";
+import { textOfValue } from "../../json.js";
 import type { Check, Verdict } from "../../pipeline/signatures.js";
 import type { Context } from "../context.js";
 import type { Task } from "../program.js";
@@ -27,7 +28,7 @@ export async function tryExamples(site: Site, task: Task, context: Context): Pro
 }
 
 async function grade({ value }: Site, task: Task, context: Context): Promise<(Verdict | undefined)[]> {
-  const answer = typeof value === "string" ? value : stringifyJson(value);
+  const answer = textOfValue(value);
   const verdicts: (Verdict | undefined)[] = [];
   for (const check of task.checks) verdicts.push(await gradeOffline(check, answer, task, context));
   return verdicts;

@@ -1,9 +1,7 @@
 import * as z from "zod";
 
-import { OPAQUE } from "../document-schemas.js";
+import { OPAQUE, WARN } from "../document-schemas.js";
 import { serverUseSchema } from "../server-use.js";
-
-const WARN = { "x-unknown-keys": "warn" } as const;
 
 const value = z.unknown().meta(OPAQUE).optional();
 const mapping = z.looseObject({}).meta(OPAQUE).optional();

@@ -1,3 +1,4 @@
+import { hasErrors } from "../../diagnostic.js";
 import { analyzeSchema } from "../../index.js";
 import { isRecord, type JsonSchema } from "../../value.js";
 import type { Site } from "../source/site.js";
@@ -8,5 +9,5 @@ export function readAnswerSchema(site: Site, schema: unknown = site.value): Json
   const problems = analyzeSchema(schema);
   for (const problem of problems)
     site.below(problem.path).report(problem, problem.code === "invalid-schema" ? undefined : "key");
-  return problems.some(({ severity }) => severity === "error") ? undefined : schema;
+  return hasErrors(problems) ? undefined : schema;
 }
