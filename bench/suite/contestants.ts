@@ -34,7 +34,7 @@ export function passedExactly(trials: number): (stdout: string) => void {
 }
 
 /** The spec, tasks and server list that both MCP-Universe and Alidade run. */
-export function specFiles(
+function specFiles(
   { tasks, server }: Suite,
   llm: object = { type: "openai", config: { model_name: "gpt-4.1" } },
 ): Record<string, unknown> {

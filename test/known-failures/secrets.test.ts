@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { serveFetch } from "#test/mcp.js";
+import { serveFetch } from "#test/loopback.js";
 import { serveCounter } from "#test/remote-mcp.js";
 import { expect, onTestFinished, test } from "vitest";
 

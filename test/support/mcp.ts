@@ -58,5 +58,3 @@ export function isRunning(pid) {
     return false;
   }
 }
-
-export { serveFetch } from "./loopback.js";

@@ -8,7 +8,7 @@ import { afterAll } from "vitest";
 
 import { repositoryPath } from "./command.js";
 
-export const manifestOf = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+const manifestOf = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
 
 export const PACKAGES = manifestOf(repositoryPath()).workspaces.map((path) => {
   const folder = repositoryPath(path);

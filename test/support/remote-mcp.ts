@@ -1,4 +1,4 @@
-import { serveFetch } from "./mcp.js";
+import { serveFetch } from "./loopback.js";
 
 const status = (code, headers) => new Response(null, { status: code, headers });
 

@@ -14,7 +14,7 @@ const COMPLETION_KINDS: Record<Completion["kind"], lsp.CompletionItemKind> = {
   step: lsp.CompletionItemKind.Function,
 };
 
-export function toRange({ line, column, endLine, endColumn }: Location): lsp.Range {
+function toRange({ line, column, endLine, endColumn }: Location): lsp.Range {
   return lsp.Range.create(line - 1, column - 1, endLine - 1, endColumn - 1);
 }
 

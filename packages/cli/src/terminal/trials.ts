@@ -45,7 +45,7 @@ export function checkName({ desc, func, op, expected = "" }: CheckResult): strin
 }
 
 /** Why a trial did not pass. Not yet printable. */
-export function reasonsOf({ status, stop, error, checks }: TrialResult): string[] {
+function reasonsOf({ status, stop, error, checks }: TrialResult): string[] {
   if (status === "passed") return [];
   if (error) return [error.message];
   const unmet = checks.filter((check) => check.status !== "passed");

@@ -2,9 +2,10 @@ import { execFileSync } from "node:child_process";
 import { delimiter } from "node:path";
 
 import { alidade, project, repositoryPath } from "#test/command.js";
+import { task } from "#test/spec.js";
 import { expect, it } from "vitest";
 
-import { documents, halfRightProject, says, spec, task } from "./support.js";
+import { documents, halfRightProject, says, spec } from "./support.js";
 
 it("`check` takes this folder, and `show`, `report` and `rescore` the last run", async () => {
   const cwd = halfRightProject();

@@ -6,8 +6,10 @@ import { describe, expect, it, onTestFinished } from "vitest";
 
 import { alidade, project } from "#test/command.js";
 import { fakeOpenAi } from "#test/fake-openai.js";
+import { task } from "#test/spec.js";
+import { eventually } from "#test/waiting.js";
 
-import { halfRightProject, numberedTasks, onTerminal, says, spec, task, until } from "./support.js";
+import { halfRightProject, numberedTasks, onTerminal, says, spec } from "./support.js";
 
 describe("run", () => {
   it("prints results to stdout and plain progress to stderr", async () => {
@@ -128,7 +130,7 @@ describe("stopping a run", () => {
   it.each(["SIGINT", "SIGTERM"])("%s runs the cleanups, says how to resume and exits 130", async (signal) => {
     const cwd = slowProject();
     const running = alidade(["run", "spec.yaml", "--json"], { cwd });
-    await until(() => readFileSync(join(cwd, "prepared")));
+    await eventually(() => readFileSync(join(cwd, "prepared")));
     running.child.kill(signal);
     const { status, json, stderr } = await running;
     expect(status).toBe(130);
@@ -140,9 +142,9 @@ describe("stopping a run", () => {
   it("a second signal does not wait for a cleanup", async () => {
     const cwd = slowProject(`await new Promise((end) => setTimeout(end, 600_000));`);
     const running = alidade(["run", "spec.yaml"], { cwd });
-    await until(() => readFileSync(join(cwd, "prepared")));
+    await eventually(() => readFileSync(join(cwd, "prepared")));
     running.child.kill("SIGINT");
-    await until(() => readFileSync(join(cwd, "cleaned")));
+    await eventually(() => readFileSync(join(cwd, "cleaned")));
     await sleep(300);
     running.child.kill("SIGINT");
     expect(await running).toMatchObject({ status: 130, stdout: "" });

@@ -21,8 +21,6 @@ export function spec(rules, { agent = {}, llm = {}, benchmark = {}, more = [] } 
 
 export const says = (text, match) => ({ match, turns: [{ text }] });
 
-export { task };
-
 export const numberedTasks = (count, taskOf) =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [`tasks/t${index + 1}.json`, taskOf(index + 1)]));
 
@@ -56,5 +54,3 @@ export function onTerminal(args, { cwd, env }) {
     status: new Promise((resolve) => child.on("close", resolve)),
   };
 }
-
-export { eventually as until };

@@ -1,4 +1,4 @@
-export const BYTES_PER_TOKEN = 4;
+const BYTES_PER_TOKEN = 4;
 
 /** How far a cut moves to avoid splitting a word. It exceeds most credentials, half of which would escape redaction. */
 const LONGEST_WORD = 256;

@@ -24,10 +24,7 @@ export async function readRecording(path: string, name: string): Promise<Recordi
   }
 }
 
-export async function parseRecording(
-  lines: AsyncIterable<string> | Iterable<string>,
-  name: string,
-): Promise<Recording> {
+async function parseRecording(lines: AsyncIterable<string> | Iterable<string>, name: string): Promise<Recording> {
   let recording: Recording | undefined;
   let trial: string[] | undefined;
   let number = 0;

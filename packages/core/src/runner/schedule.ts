@@ -1,6 +1,6 @@
 import type { Session } from "./session.js";
 
-export const DEFAULT_CONCURRENCY = 256;
+const DEFAULT_CONCURRENCY = 256;
 /** When no model sets the pace. */
 const UNPACED_CONCURRENCY = 64;
 /** What a trial is taken to need of a cost limit, which should buy verdicts and not a start on every trial. */

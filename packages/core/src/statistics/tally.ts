@@ -45,7 +45,7 @@ export class Totals {
 }
 
 /** The share of a trial's checks that passed. A task without checks counts whole, by its status. */
-export function checkShareOf({ checks, status }: TrialResult): number {
+function checkShareOf({ checks, status }: TrialResult): number {
   if (checks.length === 0) return status === "passed" ? 1 : 0;
   return checks.filter((check) => check.status === "passed").length / checks.length;
 }

@@ -5,7 +5,7 @@ import type { ScriptedRule } from "./script.js";
 export const SCRIPTED_FORMAT = "scripted";
 
 /** Each reply carries its place in the script as its `raw` value, so the model itself keeps no state. */
-export interface Place {
+interface Place {
   rule: number;
   turn: number;
 }

@@ -3,7 +3,8 @@ import { join } from "node:path";
 
 import { signIn } from "@alidade/core";
 import { project } from "#test/command.js";
-import { serveFetch, serverPlan, startServer } from "#test/mcp.js";
+import { serveFetch } from "#test/loopback.js";
+import { serverPlan, startServer } from "#test/mcp.js";
 import { serveCounter, serveWithOAuth } from "#test/remote-mcp.js";
 import { describe, expect, test } from "vitest";
 

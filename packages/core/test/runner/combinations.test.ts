@@ -5,7 +5,8 @@ import { setTimeout as delay } from "node:timers/promises";
 import { AlidadeError } from "@alidade/core";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 
-import { numbered, relay, setUp, spec, statuses, task, tool } from "./harness.js";
+import { numbered, task } from "#test/spec.js";
+import { relay, setUp, spec, statuses, tool } from "./harness.js";
 
 const flow = (config, type = "graph") => ({
   benchmark: { agent: "flow" },

@@ -3,7 +3,7 @@ import { createToken, type CustomPatternMatcherFunc, type IToken, Lexer, type To
 import { QUOTED, scanArguments } from "./arguments.js";
 
 /** The steps whose parentheses hold a pipeline or a condition. All others hold plain arguments. */
-export const NESTING_STEPS = /^(where|any|all|count|map|sort|unique|min|max)$/;
+const NESTING_STEPS = /^(where|any|all|count|map|sort|unique|min|max)$/;
 
 const token = (name: string, pattern: RegExp | string, more?: object): TokenType =>
   createToken({ name, pattern, ...more });

@@ -6,7 +6,7 @@ import { Grammar } from "./grammar.js";
 import { depthChange, endOf, tokenize, tokens } from "./lexer.js";
 import type { PipelineProblem, Step } from "./syntax.js";
 
-export const MAX_PIPELINE_LENGTH = 4000;
+const MAX_PIPELINE_LENGTH = 4000;
 const MAX_NESTING = 32;
 
 let grammar: Grammar | undefined;

@@ -21,7 +21,7 @@ export async function askForNote(
     const { text, message } = await aside(name, config.llm, request);
     const reply = parseReplyJson(text);
     const values = isRecord(reply) ? fields.flatMap((field) => reply[field] ?? []) : [];
-    const texts = values.map((value) => textOfValue(value));
+    const texts = values.map(textOfValue);
     return { note: texts.join(" ") || withoutThinking(text).trim(), message };
   } catch (error) {
     if (!isAlidadeError(error) || error.stop !== "context-limit") throw error;

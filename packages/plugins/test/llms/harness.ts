@@ -19,8 +19,6 @@ export async function modelOf(type, config, env = {}, context = {}) {
     model.generate({ messages, ...request }, { signal: new AbortController().signal, ...options });
 }
 
-export const started = during;
-
 export const FORMATS = {
   chat: { start: fakeOpenAi, type: "openai", config: { model_name: "gpt-5" } },
   responses: { start: fakeOpenAi, type: "openai", config: { model_name: "gpt-5", api: "responses" } },

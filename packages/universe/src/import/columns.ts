@@ -13,7 +13,7 @@ export interface Columns {
 const plain = (name: string): string => name.toLowerCase().replace(/[\s_:*-]+/g, "");
 
 /** The headings that may be the column. More than one is ambiguous. */
-export function candidates(headings: readonly string[], [first, ...others]: Names): string[] {
+function candidates(headings: readonly string[], [first, ...others]: Names): string[] {
   const named = (names: string[]): string[] =>
     headings.filter((one) => names.some((name) => plain(name) === plain(one)));
   const preferred = named([first]);

@@ -20,7 +20,7 @@ export interface Creation {
 }
 
 /** Whether a thing came into being before the call, while it ran, or after it. */
-export function timingOf(creation: Creation, { startedAt }: Trigger): "before" | "during" | "after" {
+function timingOf(creation: Creation, { startedAt }: Trigger): "before" | "during" | "after" {
   const sentAt = startedAt.getTime() + creation.clockOffsetMs;
   const createdAt = Date.parse(creation.createdAt);
   if (createdAt + creation.resolutionMs <= sentAt) return "before";

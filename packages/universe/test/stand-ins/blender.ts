@@ -8,7 +8,7 @@ import { repositoryPath } from "#test/command.js";
 import { pythonWith } from "#test/python.js";
 import { serve } from "#test/stand-in.js";
 
-export const testScript = (name) => repositoryPath(`packages/universe/test/blender/${name}`);
+const testScript = (name) => repositoryPath(`packages/universe/test/blender/${name}`);
 
 const ASSETS = {
   studio: { name: "Studio", type: 0, categories: ["indoor", "studio"], tags: ["lamp"], download_count: 5 },

@@ -44,7 +44,7 @@ export const HLE = [
   hleRow("h-3", "What is 0 + 7?", "007"),
 ];
 
-export function encrypt(text, canary = CANARY) {
+function encrypt(text, canary = CANARY) {
   const key = createHash("sha256").update(canary).digest();
   return Buffer.from(Buffer.from(text).map((byte, index) => byte ^ key[index % 32])).toString("base64");
 }

@@ -23,7 +23,7 @@ export function place(name, { id, address = `${name}, Singapore`, lat, lng, ...r
 export const stopAt = ({ name, place_id }) => ({ name, "place id": place_id });
 
 /** The land rises 1,000 m with each degree from the equator. */
-export const elevationAt = (lat) => Math.abs(lat) * 1000;
+const elevationAt = (lat) => Math.abs(lat) * 1000;
 
 /**
  * Google's Places, Distance Matrix and Elevation web services, on a flat earth. A search finds those of `places` that

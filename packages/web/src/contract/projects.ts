@@ -4,7 +4,7 @@ import { label, name, time } from "./common.js";
 import type { Route } from "./route.js";
 import { filePath, tag } from "./specs.js";
 
-export const projectRole = z.enum(["viewer", "member", "owner"]);
+const projectRole = z.enum(["viewer", "member", "owner"]);
 export type ProjectRole = z.output<typeof projectRole>;
 
 const project = z

@@ -10,10 +10,8 @@ const dollars = number.nullable().describe("Dollars; null when a price is unknow
 const interval = z.tuple([number, number]).describe("95%");
 
 export const status = z.enum(["passed", "failed", "errored"]);
-export const counts = z.object({ trials: number, passed: number, failed: number, errored: number });
-export const usage = z
-  .object({ input: number, cachedInput: number, output: number, reasoning: number })
-  .meta({ id: "Usage" });
+const counts = z.object({ trials: number, passed: number, failed: number, errored: number });
+const usage = z.object({ input: number, cachedInput: number, output: number, reasoning: number }).meta({ id: "Usage" });
 const toolTally = z.object({ calls: number, errors: number, badArguments: number, ms: number, tokens: number });
 
 export const trialIdentity = z.object({

@@ -7,7 +7,7 @@ import type { ProjectFile, ProjectRole, Role } from "../contract/index.js";
 export const OPERATOR = "operator";
 
 /** Files' text is kept as JSON, since neither engine keeps a NUL or a lone surrogate. Flags are 0 or 1. */
-export interface Tables {
+interface Tables {
   alidade_users: { name: string; role: Role; created_at: number };
   alidade_tokens: {
     id: string;

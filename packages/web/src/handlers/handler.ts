@@ -3,7 +3,7 @@ import type { ParametersOf, ReplyOf, RouteName, Routes, StreamEventOf } from "..
 import type { Parsed } from "../contract/route.js";
 import type { Caller } from "../data/accounts.js";
 
-export interface Call<Name extends RouteName> {
+interface Call<Name extends RouteName> {
   caller: Caller;
   parameters: ParametersOf<Name>;
   query: Parsed<Routes[Name], "query">;

@@ -10,7 +10,7 @@ import { specText, task } from "#test/spec.js";
 import { collect } from "#test/waiting.js";
 
 /** Yields each event's data, with its SSE id as `id`. */
-export async function* eventsOf(response) {
+async function* eventsOf(response) {
   let rest = "";
   for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
     const blocks = (rest + text).split("\n\n");
@@ -121,5 +121,3 @@ export async function gatedModel() {
     open: () => (isOpen = true),
   };
 }
-
-export { collect as all, task };

@@ -4,7 +4,7 @@ import type { ToolSchema } from "../../model/messages.js";
 export const LOCAL_SERVER = "alidade";
 export const AGENT_SERVER = "agent";
 
-export const MOST_TOOLS_FOUND = 20;
+const MOST_TOOLS_FOUND = 20;
 
 const RESULT_ID = { type: "string", description: "The id in the result's marker, such as r1." };
 

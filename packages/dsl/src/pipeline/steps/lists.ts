@@ -51,7 +51,7 @@ export const at = step({
   run: itemAt,
 });
 
-export const slice = step({
+const slice = step({
   name: "slice",
   description: "The items or characters from one index to just before another. Also written `[1:3]`.",
   parameters: [required("from", "integer"), optional("to", "integer")],

@@ -4,7 +4,7 @@ import { type Type, types } from "../../type.js";
 import type { Value, ValueRecord } from "../../value.js";
 import { required, step } from "./definition.js";
 
-export const json = step({
+const json = step({
   name: "json",
   description: "Parses text that is JSON, or has one fenced block of it.",
   input: types.text,

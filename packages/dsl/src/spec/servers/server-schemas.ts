@@ -50,7 +50,7 @@ export const remoteSchema = z.object({
   ...serverSettings,
 });
 
-export const presetSchema = z.object({ env: envSchema, ...serverSettings });
+const presetSchema = z.object({ env: envSchema, ...serverSettings });
 
 export type ServerConfig = z.output<typeof stdioSchema | typeof remoteSchema | typeof presetSchema>;
 

@@ -3,7 +3,7 @@ import { z } from "@alidade/core";
 import { sum } from "./figures.js";
 
 /** Buy, sell or hold. */
-export type Vote = 1 | -1 | 0;
+type Vote = 1 | -1 | 0;
 
 export interface Indicator {
   /** How many closes it reads. With fewer, it holds. */
