@@ -8,6 +8,12 @@ import { benchmark, call, calls, EVERY_WIRE } from "./support.js";
 
 const script = { go: [calls(call("box__count"))] };
 
+async function listen(proxy) {
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => proxy.close().closeAllConnections());
+  return `127.0.0.1:${proxy.address().port}`;
+}
+
 test("a bearer token and client credentials open their servers, and a wrong one stops the run", async () => {
   const bearer = await serveCounter(
     ({ headers }) => headers.get("authorization") !== "Bearer right" && new Response(null, { status: 401 }),
@@ -42,15 +48,28 @@ test("a run asks for a sign-in, then uses and refreshes what `login` stored", as
   expect(state.grants).toEqual(["authorization_code", "refresh_token"]);
 });
 
+test("a host in NO_PROXY skips the proxy", async () => {
+  let proxied = 0;
+  const proxy = createServer((_request, response) => (proxied++, response.writeHead(502).end()));
+  const address = await listen(proxy);
+  // This spelling of 127.0.0.1 is not among those that always skip the proxy.
+  const host = "[::ffff:7f00:1]";
+  const llm = (_wire, fake) => ({ base_url: fake.url.replace("127.0.0.1", host), max_retries: 0 });
+  const bench = await benchmark({ script, llm, env: { HTTP_PROXY: address } });
+  for (const NO_PROXY of ["", host]) {
+    await bench.command(["run", "spec.yaml"], { env: { NO_PROXY } });
+    expect(proxied).toBe(1);
+  }
+});
+
 test("an https address is tunnelled, and a proxy that refuses its password stops the run at once", async () => {
   const tunnels = [];
   const proxy = createServer().on("connect", ({ url, headers }, socket) => {
     tunnels.push(`${url} ${headers["proxy-authorization"]}`);
     socket.on("error", () => {}).end("HTTP/1.1 407 Proxy Authentication Required\r\n\r\n");
   });
-  await once(proxy.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void proxy.close());
-  const env = { HTTPS_PROXY: `http://me:stale@127.0.0.1:${proxy.address().port}` };
+  const address = await listen(proxy);
+  const env = { HTTPS_PROXY: `http://me:stale@${address}` };
   const run = await (await benchmark({ script, env, llm: { base_url: "https://model.invalid" } })).run();
   expect(run.error.code).toBe("bad-proxy");
   expect(tunnels).toEqual([`model.invalid:443 Basic ${btoa("me:stale")}`]);
@@ -75,8 +94,7 @@ test("models and servers are reached through the proxy, with the query of their 
     );
     request.pipe(onward).on("error", () => response.destroy());
   });
-  await once(proxy.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => proxy.close().closeAllConnections());
+  const address = await listen(proxy);
   // Only the proxy knows these names.
   const hidden = (url, name) => `${url.replace("127.0.0.1", `${name}.invalid`)}?tenant=7`;
   const bench = await benchmark({
@@ -84,7 +102,7 @@ test("models and servers are reached through the proxy, with the query of their 
     script,
     servers: { box: { url: hidden((await serveCounter()).launch.url, "box") } },
     llm: (wire, fake) => ({ base_url: hidden(fake.url, wire) }),
-    env: { HTTP_PROXY: `http://127.0.0.1:${proxy.address().port}`, NO_PROXY: "elsewhere.invalid" },
+    env: { HTTP_PROXY: `http://${address}`, NO_PROXY: "elsewhere.invalid" },
   });
   expect((await bench.run()).summary.passed).toBe(4);
   expect(new Set(seen)).toEqual(new Set(["box", ...EVERY_WIRE].map((name) => `${name}.invalid?tenant=7`)));

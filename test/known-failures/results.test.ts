@@ -9,8 +9,8 @@ const reply = (result) => call("box__reply", { result });
 test("rows 7 to 11: errors, structured data, images and nothing all reach the model", async () => {
   const bench = await benchmark({
     wires: EVERY_WIRE,
-    servers: { box: { ...shared(), timeout: 2 } },
-    agent: { servers: [{ name: "box", permissions: [{ tool: "pid", action: "reject" }] }] },
+    servers: { box: shared(), slow: { ...shared(), timeout: 0.1 } },
+    agent: { servers: [{ name: "box", permissions: [{ tool: "pid", action: "reject" }] }, { name: "slow" }] },
     script: {
       error: [calls(reply({ isError: true, content: [text("db down")], structuredContent: { n: 1 } }))],
       structured: [
@@ -22,7 +22,7 @@ test("rows 7 to 11: errors, structured data, images and nothing all reach the mo
       ],
       image: [calls(reply({ content: [image], structuredContent: { ok: true } }), call("box__count"))],
       "error with image": [calls(reply({ isError: true, content: [text("no such button"), image] }))],
-      nothing: [calls(reply({ content: [] }), reply({}), call("box__pid"), call("box__absent"), call("box__hang"))],
+      nothing: [calls(reply({ content: [] }), reply({}), call("box__pid"), call("box__absent"), call("slow__hang"))],
     },
   });
   const run = await bench.run();

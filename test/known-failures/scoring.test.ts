@@ -3,15 +3,14 @@ import { join } from "node:path";
 
 import { expect, test } from "vitest";
 
-import { benchmark, call, calls, shared, task } from "./support.js";
+import { benchmark, call, calls, manyTasks, shared, task } from "./support.js";
 
-const numbered = (count) => Array.from({ length: count }, (_, index) => task(`task ${index}`));
 const numberOf = ({ question }) => Number(/\d+/.exec(question)[0]);
 
 test("row 33: errors stay in the denominator, are labelled, and are never graded", async () => {
   const bench = await benchmark({
     llm: { max_retries: 0 },
-    tasks: numbered(10),
+    tasks: manyTasks(10),
     script: {
       "*": (request) =>
         numberOf(request) < 6 ? "done" : numberOf(request) < 8 ? "wrong" : { status: 500, error: "done" },
@@ -25,6 +24,15 @@ test("row 33: errors stay in the denominator, are labelled, and are never graded
   expect(shown.trials.filter((one) => one.status === "errored")).toMatchObject(
     Array(2).fill({ answer: null, checks: [{ status: "errored" }] }),
   );
+});
+
+test("row 33: words in a web page or a broken reply are not taken for the cause of a failure", async () => {
+  const page = "<!DOCTYPE html><p>Compare models by context length.";
+  const bench = await benchmark({
+    llm: { max_retries: 0 },
+    script: { page: [{ body: page }], broken: [{ text: "A context window is", finish: "error" }] },
+  });
+  expect((await bench.run()).trials).toMatchObject(Array(2).fill({ error: { code: "unavailable" } }));
 });
 
 test("rows 33 and 34: a broken set-up, judge or op errors its trial, and a rescore needs no new answer", async () => {
@@ -99,7 +107,7 @@ test("row 37: a resume refuses other settings and names them, and more repeats a
 test("row 38: finished trials survive a kill, a killed resume and a torn log", async () => {
   let running;
   const bench = await benchmark({
-    tasks: numbered(10),
+    tasks: manyTasks(10),
     script: { "*": (request) => void (numberOf(request) === 5 && running?.child.kill("SIGKILL")) },
   });
   for (const start of [["spec.yaml"], ["--resume", "last"]]) {
@@ -109,7 +117,7 @@ test("row 38: finished trials survive a kill, a killed resume and a torn log", a
   running = undefined;
   appendFileSync(join(bench.cwd, ".alidade/alidade.db-wal"), "half a fra");
   expect((await bench.run("--resume", "last")).summary).toMatchObject({ trials: 10, passed: 10 });
-  for (const { question } of numbered(5)) expect(bench.requests(question)).toHaveLength(1);
+  for (const { question } of manyTasks(5)) expect(bench.requests(question)).toHaveLength(1);
 });
 
 test("row 39: a server's changed tools are flagged by resume and compare, and @latest by check", async () => {

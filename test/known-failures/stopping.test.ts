@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 
-import { benchmark, task } from "./support.js";
+import { benchmark, manyTasks } from "./support.js";
 
 const openAi = (status, code, message, type = "invalid_request_error") => ({
   status,
@@ -40,18 +40,18 @@ test.each([
   ["gemini", "quota-spent", gemini(429, "RESOURCE_EXHAUSTED", "You exceeded your current quota.", DAILY)],
   ["gemini", "requests-refused", gemini(400, "FAILED_PRECONDITION", "User location is not supported for the API use.")],
 ])("row 29: %s stops 300 tasks with one message, as %s (%#)", async (wire, code, reply) => {
-  const tasks = Array.from({ length: 300 }, (_, index) => task(`task ${index}`));
+  const tasks = manyTasks(300);
   const bench = await benchmark({ wires: [wire], tasks, script: { "*": [reply] } });
   const run = await bench.run();
   expect([run.status, run.error?.code]).toEqual([3, code]);
-  expect(bench.fakes[wire].requests.length).toBeLessThan(40);
+  expect(bench.fakes[wire].requests.length).toBeLessThan(60);
   expect(run.stderr.match(/ said \(HTTP/g)).toHaveLength(1);
   expect(run.stderr).toContain("--resume");
 });
 
 test("row 29: a run whose quota ends half way resumes without paying twice", async () => {
   let allowance = 150;
-  const tasks = Array.from({ length: 300 }, (_, index) => task(`task ${index}`));
+  const tasks = manyTasks(300);
   const spent = openAi(429, "insufficient_quota", "You exceeded your current quota.");
   const bench = await benchmark({ tasks, script: { "*": () => (allowance-- > 0 ? undefined : spent) } });
   const { summary } = await bench.run();

@@ -3,6 +3,7 @@ import { fakeAnthropic } from "#test/fake-anthropic.js";
 import { fakeGemini } from "#test/fake-gemini.js";
 import { fakeOpenAi } from "#test/fake-openai.js";
 import { SCRIPTED_SERVER } from "#test/mcp.js";
+import { jsonLines, numbered, specText, task as exactTask } from "#test/spec.js";
 import { expect, onTestFinished } from "vitest";
 
 const WIRES = {
@@ -13,7 +14,7 @@ const WIRES = {
 };
 export const EVERY_WIRE = Object.keys(WIRES);
 
-export const STACK_TRACE = /^\s+at .*:\d+:\d+\)?$/m;
+const STACK_TRACE = /^\s+at .*:\d+:\d+\)?$/m;
 
 export const text = (value) => ({ type: "text", text: value });
 export const call = (name, args = {}, more = {}) => ({ name, arguments: args, ...more });
@@ -23,7 +24,8 @@ export const calls = (...list) => ({ calls: list });
 export const scripted = (...quirks) => ({ command: process.execPath, args: [SCRIPTED_SERVER, ...quirks] });
 export const shared = (...quirks) => ({ ...scripted(...quirks), isolation: "shared" });
 
-export const task = (question, more) => ({ question, evaluators: [{ func: "raw", op: "=", value: "done" }], ...more });
+export const task = (question, more) => exactTask(question, "done", more);
+export const manyTasks = (count) => numbered(count, (index) => task(`task ${index}`));
 
 /**
  * A project with one fake provider and one agent for each of `wires`, both named after it. `script` maps each task's
@@ -59,13 +61,13 @@ export async function benchmark({ script, wires = ["chat"], files, env, ...setti
       }),
       ["benchmark", { agent: wires, tasks: ["tasks.jsonl"], ...more }],
     ];
-    return all.map(([kind, spec]) => JSON.stringify({ kind, spec }, null, 1)).join("\n---\n");
+    return specText(all.map(([kind, spec]) => ({ kind, spec })));
   }
 
   const tasks = settings.tasks ?? Object.keys(script).map((question) => task(question));
   const cwd = project({
     "spec.yaml": spec(),
-    "tasks.jsonl": tasks.map((one) => JSON.stringify(one)).join("\n"),
+    "tasks.jsonl": jsonLines(tasks),
     ...files,
   });
   const environment = { MODEL_KEY: fakes[wires[0]].key, ...env };

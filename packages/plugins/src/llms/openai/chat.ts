@@ -122,8 +122,10 @@ export function chatCompletions(channel: Channel, settings: ChatSettings): Model
 
 function readReply(reply: ChatReply, request: ModelRequest): ModelReply {
   const choice = reply.choices?.[0];
-  if (!choice?.message || choice.error || /^(?:error|insufficient_system_resource)$/.test(choice.finish_reason ?? "")) {
-    throw new ServiceError(choice?.error ?? reply);
+  if (!choice?.message || choice.error) throw new ServiceError(choice?.error ?? reply);
+  if (/^(?:error|insufficient_system_resource)$/.test(choice.finish_reason ?? "")) {
+    // Without the model's own words, which could read like the cause.
+    throw new ServiceError(`The reply ended with \`${choice.finish_reason}\`.`);
   }
   const { message } = choice;
   const finish = message.refusal ? "refusal" : (FINISHES[choice.finish_reason ?? ""] ?? "stop");

@@ -37,6 +37,7 @@ function parseOrKeep(text: string, parse: (text: string) => unknown): unknown {
 
 const LONGEST_QUOTE = 600;
 
+const WEB_PAGE = /^\s*<(?:!doctype html|html)/i;
 const CONTEXT_OVERFLOW =
   /context[ _-]?(?:length|window|size|limit)|model token limit|reduce the length of the messages|maximum (?:prompt|model) length|(?:prompt|input) is too long|input token count.*exceeds|request_too_large/i;
 const SPENT_QUOTA =
@@ -62,9 +63,11 @@ export function classify(cause: unknown, endpoint: Endpoint, model: string): Ali
   if (given === undefined && error === undefined) return connectionFailure(cause, host);
 
   const body = error ?? messageOf(cause);
-  const text = typeof body === "string" ? body : JSON.stringify(body);
+  const whole = typeof body === "string" ? body : JSON.stringify(body);
+  // A wrong address may give a vendor's web page, whose talk of context lengths and limits is not about this request.
+  const text = WEB_PAGE.test(whole) ? "" : whole;
   const status = given && given >= 300 ? given : impliedStatus(body, text);
-  const said = shorten(redact(explanationIn(body) ?? text, endpoint.key));
+  const said = shorten(redact(explanationIn(body) ?? whole, endpoint.key));
   const fail = (code: string, summary: string, details: ErrorDetails): AlidadeError =>
     new AlidadeError(code, `${summary} ${host} said${given ? ` (HTTP ${given})` : ""}: ${said || "nothing"}`, details);
 
