@@ -12,8 +12,8 @@ import { shortfallOf } from "../reports/content.js";
 import type { Services } from "../services.js";
 import type { RunRecord } from "../store/store.js";
 import { type Grade, grade, ungraded } from "./grading.js";
-import type { RescoreOptions, RunResult } from "./options.js";
-import { planRun } from "./plan.js";
+import type { RescoreOptions, RunOptions, RunResult } from "./options.js";
+import { type Plan, planRun } from "./plan.js";
 import { inheritOptions, provenanceOf, taskHashesOf } from "./provenance.js";
 import { reusableEffects, storedToolsets, storedTries } from "./recovery.js";
 import { Requirements } from "./requirements.js";
@@ -41,8 +41,7 @@ export async function rescoreRun(
 ): Promise<RunResult> {
   const { live = false, ...rest } = asked;
   const options = inheritOptions(rest, run.header.invocation);
-  // The answers select the tasks, whose names may have changed.
-  const whole = planRun(programs, { ...options, tasks: undefined });
+  const whole = planEveryTask(programs, options);
   const store = await services.store.open();
   const session = new Session(services, { ...options, isStored: true });
   try {
@@ -85,6 +84,15 @@ export async function rescoreRun(
     return await endRun(session, header, results);
   } finally {
     await session.close();
+  }
+}
+
+/** The answers select the tasks, whose names may have changed, unless one that the run left out cannot be planned. */
+function planEveryTask(programs: readonly LoadedProgram[], options: RunOptions): Plan {
+  try {
+    return planRun(programs, { ...options, tasks: undefined });
+  } catch {
+    return planRun(programs, options);
   }
 }
 

@@ -1,6 +1,6 @@
 import { groupBy } from "../collections.js";
 import type { Provenance, TrialResult } from "../journal/results.js";
-import { pairTasks } from "../statistics/pairing.js";
+import { type KnownTask, pairTasks } from "../statistics/pairing.js";
 import { keyOf } from "../statistics/tally.js";
 import { type Assignment, identityOf, type Plan, type PlannedTrial } from "./plan.js";
 
@@ -19,6 +19,17 @@ export interface Matching {
   unanswered: number;
 }
 
+function tasksOf<Item>(
+  items: readonly Item[],
+  nameOf: (item: Item) => [benchmark: string, task: string],
+  hashes: Provenance["tasks"],
+): (KnownTask & { members: Item[] })[] {
+  return Array.from(groupBy(items, (item) => keyOf(...nameOf(item))).values(), (members) => {
+    const [benchmark, task] = nameOf(members[0]!);
+    return { benchmark, task, input: hashes[`${benchmark}/${task}`]?.input, members };
+  });
+}
+
 /** Finds each answer's task by its content, as a comparison does: its line, file or benchmark may have a new name. */
 export function matchAnswers(
   results: readonly TrialResult[],
@@ -26,15 +37,6 @@ export function matchAnswers(
   before: Provenance["tasks"],
   now: Provenance["tasks"],
 ): Matching {
-  const tasksOf = <Item>(
-    items: readonly Item[],
-    nameOf: (item: Item) => [string, string],
-    tasks: Provenance["tasks"],
-  ) =>
-    Array.from(groupBy(items, (item) => keyOf(...nameOf(item))).values(), (members) => {
-      const [benchmark, task] = nameOf(members[0]!);
-      return { benchmark, task, input: tasks[`${benchmark}/${task}`]?.input, members };
-    });
   const { pairs, onlyInB } = pairTasks(
     tasksOf(results, ({ benchmark, task }) => [benchmark, task], before),
     tasksOf(plan.assignments, ({ suite, task }) => [suite.name, task.id], now),

@@ -103,3 +103,10 @@ test("a changed judge whose variable is unset is never called", async () => {
   expect(await runtime.rescore("last")).toMatchObject({ status: "stopped", error: { code: "unset-variable" } });
   expect(requests).toEqual([]);
 });
+
+test("a task that the run left out needs no judge", async () => {
+  const unjudged = { question: "q", evaluators: [{ func: "raw", op: "judge", value: "a" }] };
+  const { run, runtime } = setUp({ script: echo, tasks: [a, unjudged] });
+  await run({ tasks: ["tasks.jsonl#1"] });
+  expect(statuses(await runtime.rescore("last"))).toEqual(["passed"]);
+});
