@@ -4,7 +4,7 @@ import { DiagnosticError, hasErrors } from "@alidade/dsl";
 
 import { resolveServices, type RuntimeOptions } from "./container.js";
 import { childController } from "./concurrency/signals.js";
-import { AlidadeError } from "./errors.js";
+import { AlidadeError, invalidInput } from "./errors.js";
 import type { RunEvent } from "./journal/events.js";
 import type { Invocation } from "./journal/results.js";
 import {
@@ -26,6 +26,12 @@ import type { Services } from "./services.js";
 import type { Store } from "./store/store.js";
 
 type Programs = LoadedProgram | readonly LoadedProgram[];
+
+/** JavaScript lets a caller pass a path, or forget an `await`. */
+function requireLoaded(program: LoadedProgram): LoadedProgram {
+  if ((program as Partial<LoadedProgram> | undefined)?.agents) return program;
+  throw invalidInput("not-a-program", "This needs a program: pass `await runtime.load(spec)`.");
+}
 
 /** A run's events as they happen. Leaving the loop early interrupts the run. */
 export interface RunStream extends AsyncIterable<RunEvent> {
@@ -79,7 +85,9 @@ export class Runtime {
 
   /** Throws only on invalid input. A run that is stopped or cancelled resolves, with that `status`. */
   run(programs: Programs, options: RunOptions = {}): Promise<RunResult> {
-    return this.#track(options, async (tracked) => runBenchmarks(await this.services(), [programs].flat(), tracked));
+    return this.#track(options, async (tracked) =>
+      runBenchmarks(await this.services(), [programs].flat().map(requireLoaded), tracked),
+    );
   }
 
   stream(programs: Programs, options: RunOptions = {}): RunStream {
@@ -131,7 +139,7 @@ export class Runtime {
   }
 
   chat(program: LoadedProgram, options: ChatOptions = {}): Promise<Chat> {
-    return this.#hold(options, async (held) => openChat(await this.services(), program, held));
+    return this.#hold(options, async (held) => openChat(await this.services(), requireLoaded(program), held));
   }
 
   async ask(program: LoadedProgram, question: string, options: ChatOptions & QuestionOptions = {}): Promise<Answer> {

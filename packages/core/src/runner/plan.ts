@@ -59,6 +59,9 @@ export function planRun(programs: readonly LoadedProgram[], options: RunOptions)
     if (!Number.isInteger(value) || value < 1)
       throw invalidInput("invalid-option", `\`${key}\` must be a whole number above 0.`);
   }
+  for (const key of ["tasks", "models"] as const) {
+    if (!Array.isArray(options[key] ?? [])) throw invalidInput("invalid-option", `\`${key}\` must be a list.`);
+  }
   const suites = suitesOf(programs, options).filter(({ tasks }) => tasks.length > 0);
   if (suites.length === 0) throw nothingToRun(programs, options.tasks);
   const assignments: Assignment[] = [];

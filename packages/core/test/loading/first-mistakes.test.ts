@@ -17,6 +17,19 @@ it.each([
   ["a dotted path", withCheck("func: json.a.b"), "unknown-function: json.a.b", "`json -> get(a) -> get(b)`"],
   ["no `json` step", withCheck("func: get(a)"), "type-mismatch: get(a)", "Put `json` before it"],
   ["text against a number", withCheck("func: raw", "op: =", "value: 3"), "never-passes: =", "with `number`"],
+  [
+    "settings for an op that has none",
+    withCheck("func: raw", "op: =", "value: a", "op_args: { ignore_case: true }"),
+    "warning invalid-op-args: { ignore_case: true }",
+    "`lower`",
+  ],
+  [
+    "a shell's variable",
+    { "spec.yaml": "kind: llm\nspec:\n  name: model\n  type: fake\n  config:\n    model_name: ${MODEL}\n" },
+    "warning shell-variable: ${MODEL}",
+    '"{{MODEL}}"',
+  ],
+  ["a model's key", withAgent("  config: { llm: model, temperature: 0 }"), "unknown-key: temperature", "the llm's"],
   ["`model`", withAgent("  config: { model: model }"), "unknown-key: model", "mean `llm`"],
   [
     "a key beside `config`",
@@ -31,7 +44,7 @@ it.each([
     "unquoted-variable: {{ B }}",
     '"{{ B }}".',
   ],
-])("%s is one error that says what to write", async (_, files, mark, advice) => {
+])("%s is one diagnostic that says what to write", async (_, files, mark, advice) => {
   const result = await load(files);
   expect(marked(result)).toEqual([mark]);
   expect(result.diagnostics[0].message).toContain(advice);

@@ -1,3 +1,4 @@
+import { createRuntime } from "@alidade/core";
 import { describe, expect, it } from "vitest";
 
 import { numbered, task } from "#test/spec.js";
@@ -49,6 +50,14 @@ describe("the runtime", () => {
       { code: "missing-program" },
     ]);
     expect(requests).toHaveLength(0);
+  });
+
+  it("explains the slips that JavaScript allows", async () => {
+    const { runtime, run, cwd } = setUp({ tasks: [task("q", "a")], script: () => "a" });
+    await expect(runtime.run("bench.yaml")).rejects.toThrow("await runtime.load");
+    await expect(runtime.ask("bench.yaml", "q")).rejects.toThrow("await runtime.load");
+    await expect(run({ models: "fake/large" })).rejects.toThrow("`models` must be a list");
+    await expect(createRuntime({ cwd }).load("bench.yaml")).rejects.toThrow("the plugin `builtins`");
   });
 
   it("reports an allow-listed tool that does not exist, on connecting", async () => {

@@ -7,7 +7,7 @@ import { isUnsuitableValue, messageOf } from "../unsuitable.js";
 import type { Value } from "../value.js";
 import { planPipeline, throwOnErrors, toDiagnostics, toRunnable } from "./compile.js";
 import { checkOp, type Operands, type PathProblem } from "./operands.js";
-import { coreOps } from "./ops.js";
+import { type CoreOp, coreOps } from "./ops.js";
 import type { Plan } from "./plan.js";
 import type { Check, CompiledCheck, Extensions, OpDefinition, OpResult, Verdict } from "./signatures.js";
 import { isStepError } from "./step-error.js";
@@ -100,6 +100,10 @@ function planCheck<Host>(
     return reportAt("op", { severity: "error", code: "unknown-op", ...withGuess(`There is no op \`${name}\``, guess) });
   }
   const { problems: inOp, ...operands } = checkOp(op, check, plan.output, { func: check.func, question, earlier });
+  if (!op.args && coreOps.includes(op as CoreOp) && Object.keys(check.op_args ?? {}).length > 0) {
+    const message = `\`${name}\` takes no \`op_args\`, so they have no effect. Use a step, such as \`lower\` or \`trim\`.`;
+    inOp.push({ severity: "warning", code: "invalid-op-args", message, path: ["op_args"] });
+  }
   return { plan, problems: [...problems, ...inOp], op, operands };
 }
 

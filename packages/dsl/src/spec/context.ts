@@ -94,5 +94,6 @@ export function reportUnknownType(site: Site, noun: string, types: readonly Sign
   const own = types.map(({ type }) => type);
   const candidates = closest(name, own) === undefined ? types.flatMap(namesOfType) : own;
   const hint = withSuggestion(`There is no ${noun} type \`${name}\`.`, name, candidates, own);
+  if (context.catalog.llms.length === 0) hint.message += " Give `createRuntime` the plugin `builtins`.";
   site.report({ severity: "error", code: "unknown-type", ...hint });
 }

@@ -47,6 +47,8 @@ const FAMILIAR_KEYS = new Map([
   ["tools", ["servers"]],
 ]);
 
+const MODEL_KEY = /^(temperature|top_p|seed|model_name|max_(completion_)?tokens|reasoning_effort|api_key|base_url)$/;
+
 class Walk {
   readonly found: Omit<Conformed, "value"> = { references: [], variables: [], excused: [] };
 
@@ -110,6 +112,7 @@ class Walk {
     const isError = policy === "refuse" || (policy === "warn" && meant !== undefined && !this.options.isValidatedLater);
     const sentence = isError ? `There is no key \`${key}\` here.` : `The key \`${key}\` is unknown, and has no effect.`;
     const hint = withSuggestion(sentence, meant ?? key, absent, known);
+    if (known.includes("llm") && MODEL_KEY.test(key)) hint.message += " It belongs in the llm's `config`.";
     site.at(key).report({ severity: isError ? "error" : "warning", code: "unknown-key", ...hint }, "key");
     if (isError && meant !== undefined) this.found.excused.push(site.at(meant));
   }
@@ -119,6 +122,7 @@ class Walk {
     if (marked["x-template"]) return this.#template(site, written, marked["x-template"]);
     if (marked["x-pipeline"]) return this.#pipeline(site, written);
 
+    if (expansion === "config" || expansion === "launch") warnOfShellVariable(site, written);
     const { text, variables } = expandAt(site, written, expansion, this.context);
     for (const variable of variables) this.found.variables.push(variable);
     const named = variables.flatMap(({ name, isSet }) =>
@@ -174,6 +178,14 @@ class Walk {
       known.set((known.get(name) ?? secret) === secret ? name : `${name}.${known.size}`, secret);
     }
   }
+}
+
+/** Only a whole setting counts: in an argument or a longer text, a shell may be meant to read it. */
+function warnOfShellVariable(site: Site, written: string): void {
+  const [, scheme = "", name] = /^(Bearer )?\$\{([A-Z_][A-Z\d_]*)\}$/.exec(written) ?? [];
+  if (name === undefined || typeof site.key !== "string") return;
+  const message = `\`\${${name}}\` is passed on as it stands. For the variable's value, write "${scheme}{{${name}}}".`;
+  site.warn("shell-variable", message);
 }
 
 /** A secret-named header or `env` entry, or the argument after a flag such as `--api-key`. */
