@@ -57,10 +57,19 @@ export function agentScenarios(arena: Arena): Scenario[] {
     at: (turns) =>
       runOf(`Conversation, ${name}`, arena.suite(1, { turns, resultBytes: RESULT_BYTES }), llm, WHOLE_CONVERSATION),
   }));
+  const replies = providers.map(([name, { type, config }]): Scenario => ({
+    size: 1000,
+    unit: "chunks",
+    at(words) {
+      const suite = arena.suite(10, { turns: 0 });
+      const tasks = suite.tasks.map((task) => ({ ...task, question: `${task.question} Say it in ${words} words.` }));
+      return runOf(`10 streamed replies, ${name}`, { ...suite, tasks }, { type, config: { ...config, stream: true } });
+    },
+  }));
   const tools = providers.map(([name, llm]): Scenario => ({
     size: 50,
     unit: "tools",
     at: (size) => runOf(`Tools, ${name}, 200 tasks`, arena.suite(200, { extraTools: size - 1 }), llm),
   }));
-  return [...tasks, scriptedConversation(arena), ...conversations, ...tools];
+  return [...tasks, ...replies, scriptedConversation(arena), ...conversations, ...tools];
 }

@@ -20,7 +20,8 @@ function moveFor(body: string): Move {
   const key = keys.at(-1) ?? "";
   if (keys.length <= turns)
     return { tool: /"name": ?"([\w-]*lookup)"/.exec(body)?.[1] ?? "", key, id: `call_${keys.length}` };
-  return { text: JSON.stringify({ thought: "Done.", answer: key }) };
+  const words = Number(/in (\d+) words/.exec(body)?.[1] ?? 0);
+  return { text: JSON.stringify({ thought: `${"Well ".repeat(words)}Done.`, answer: key }) };
 }
 
 /** A loopback model for Chat Completions, Responses, Anthropic's Messages and Gemini. */

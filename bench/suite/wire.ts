@@ -4,6 +4,9 @@ export type Move = { tool: string; key: string; id: string } | { text: string };
 /** One provider's wire format. A list of events is sent as a stream. */
 export type Wire = (move: Move, isStreamed: boolean) => object | object[];
 
+/** A stream sends a word at a time. */
+const wordsOf = (text: string): string[] => text.split(/(?<= )/);
+
 const chat: Wire = (move, isStreamed) => {
   const isCall = "tool" in move;
   const message = isCall
@@ -27,9 +30,13 @@ const chat: Wire = (move, isStreamed) => {
     model: "gpt-4.1",
     usage: { prompt_tokens: 100, completion_tokens: 20, total_tokens: 120 },
   };
-  return isStreamed
-    ? [{ ...base, object: "chat.completion.chunk", choices: [{ ...choice, delta: message }] }]
-    : { ...base, object: "chat.completion", choices: [{ ...choice, message }] };
+  if (!isStreamed) return { ...base, object: "chat.completion", choices: [{ ...choice, message }] };
+  const chunk = { ...base, object: "chat.completion.chunk" };
+  const deltas = isCall ? [message] : wordsOf(move.text).map((content) => ({ role: "assistant", content }));
+  return [
+    ...deltas.map((delta) => ({ ...chunk, usage: null, choices: [{ index: 0, delta }] })),
+    { ...chunk, choices: [{ ...choice, delta: {} }] },
+  ];
 };
 
 const responses: Wire = (move, isStreamed) => {
@@ -41,7 +48,7 @@ const responses: Wire = (move, isStreamed) => {
   const response = { id: "resp_1", object: "response", status: "completed", output: [item], usage };
   if (!isStreamed) return response;
   return [
-    ...("text" in move ? [{ type: "response.output_text.delta", delta: move.text }] : []),
+    ...("text" in move ? wordsOf(move.text).map((delta) => ({ type: "response.output_text.delta", delta })) : []),
     { type: "response.output_item.done", output_index: 0, item },
     { type: "response.completed", response },
   ];
@@ -56,13 +63,13 @@ const anthropic: Wire = (move, isStreamed) => {
   const ending = { stop_reason: isCall ? "tool_use" : "end_turn", stop_sequence: null };
   const message = { id: "msg_1", type: "message", role: "assistant", model: "claude-sonnet-4-5", usage };
   if (!isStreamed) return { ...message, content: [block], ...ending };
-  const delta = isCall
-    ? { type: "input_json_delta", partial_json: JSON.stringify(block.input) }
-    : { type: "text_delta", text: move.text };
+  const deltas = isCall
+    ? [{ type: "input_json_delta", partial_json: JSON.stringify(block.input) }]
+    : wordsOf(move.text).map((text) => ({ type: "text_delta", text }));
   return [
     { type: "message_start", message: { ...message, content: [], stop_reason: null } },
     { type: "content_block_start", index: 0, content_block: { ...block, ...(isCall ? { input: {} } : { text: "" }) } },
-    { type: "content_block_delta", index: 0, delta },
+    ...deltas.map((delta) => ({ type: "content_block_delta", index: 0, delta })),
     { type: "content_block_stop", index: 0 },
     { type: "message_delta", delta: ending, usage },
     { type: "message_stop" },
@@ -70,12 +77,14 @@ const anthropic: Wire = (move, isStreamed) => {
 };
 
 const gemini: Wire = (move, isStreamed) => {
-  const part = "tool" in move ? { functionCall: { id: move.id, name: move.tool, args: { key: move.key } } } : move;
-  const reply = {
-    candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }],
+  const replyOf = (part: object, finishReason?: string): object => ({
+    candidates: [{ content: { role: "model", parts: [part] }, finishReason }],
     usageMetadata: { promptTokenCount: 100, candidatesTokenCount: 20 },
-  };
-  return isStreamed ? [reply] : reply;
+  });
+  const part = "tool" in move ? { functionCall: { id: move.id, name: move.tool, args: { key: move.key } } } : move;
+  if (!isStreamed) return replyOf(part, "STOP");
+  const parts = "tool" in move ? [part] : wordsOf(move.text).map((text) => ({ text }));
+  return parts.map((piece, index) => replyOf(piece, index === parts.length - 1 ? "STOP" : undefined));
 };
 
 export function wireFor(url: string): Wire {
