@@ -14,6 +14,18 @@ const DECOMPRESSORS = new Map<unknown, () => Transform>([
 const BODILESS_STATUSES = new Set([204, 205, 304]);
 const utf8 = new TextDecoder();
 
+const PIECE_BYTES = 8192;
+
+/** Cuts at line ends. For each event, the SDKs' readers copy or search all that is left of the piece. */
+function* piecesOf(bytes: Uint8Array): Iterable<Uint8Array> {
+  let start = 0;
+  do {
+    const end = bytes.indexOf(0x0a, start + PIECE_BYTES) + 1 || bytes.length;
+    yield bytes.subarray(start, end);
+    start = end;
+  } while (start < bytes.length);
+}
+
 /** Reads a whole body without a web stream. Whatever needs one goes to a real `Response`, made on demand. */
 export class LeanResponse {
   #headers: Headers | undefined;
@@ -136,7 +148,7 @@ export class LeanResponse {
       async pull(controller) {
         const next = await chunks.next();
         if (next.done) controller.close();
-        else controller.enqueue(next.value);
+        else for (const piece of piecesOf(next.value)) controller.enqueue(piece);
       },
       cancel: () => this.exchange.cancel(),
     });

@@ -65,6 +65,15 @@ it("streams a body as it arrives, and hangs up when the reader cancels", async (
   await closed;
 });
 
+it("hands a burst of events to a stream's reader in small pieces", async () => {
+  const events = "data: é\n\n".repeat(50_000);
+  const { url } = await serve((_, response) => response.end(events));
+  const pieces = [];
+  for await (const piece of (await fetchWith()(url)).body) pieces.push(piece);
+  expect(Buffer.concat(pieces).toString()).toBe(events);
+  expect(Math.max(...pieces.map(({ length }) => length))).toBeLessThan(10_000);
+});
+
 it("reads a body larger than it holds unread", async () => {
   const { url } = await serve((_, response) => response.end(Buffer.alloc(8 << 20)));
   const response = await fetchWith()(url);
