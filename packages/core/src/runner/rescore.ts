@@ -117,8 +117,7 @@ function notesOn(run: RunRecord, { answers, inputs, unanswered }: Matching, now:
   return [
     `These are the answers of run ${run.id}, graded again.`,
     shortfall?.replace("This run", "That run"),
-    dropped > 0 &&
-      `Left out: ${dropped} of its trials, whose task is gone from the spec, or has both moved and changed.`,
+    dropped > 0 && `Left out: ${dropped} of its trials, whose task is gone from the spec, or too changed to recognise.`,
     unanswered > 0 &&
       !shortfall &&
       !run.header.invocation.tasks &&

@@ -1,4 +1,5 @@
 import { groupBy } from "../collections.js";
+import { placeholdersIn } from "../journal/redactor.js";
 import type { Provenance, TrialResult } from "../journal/results.js";
 import { type KnownTask, pairTasks } from "../statistics/pairing.js";
 import { keyOf } from "../statistics/tally.js";
@@ -26,7 +27,7 @@ function tasksOf<Item>(
 ): (KnownTask & { members: Item[] })[] {
   return Array.from(groupBy(items, (item) => keyOf(...nameOf(item))).values(), (members) => {
     const [benchmark, task] = nameOf(members[0]!);
-    return { benchmark, task, input: hashes[`${benchmark}/${task}`]?.input, members };
+    return { benchmark, task, ...hashes[`${benchmark}/${task}`], members };
   });
 }
 
@@ -37,10 +38,20 @@ export function matchAnswers(
   before: Provenance["tasks"],
   now: Provenance["tasks"],
 ): Matching {
-  const { pairs, onlyInB } = pairTasks(
+  const found = pairTasks(
     tasksOf(results, ({ benchmark, task }) => [benchmark, task], before),
     tasksOf(plan.assignments, ({ suite, task }) => [suite.name, task.id], now),
   );
+
+  // Checks that hold a secret have another hash where it is not set, so they say nothing of which task this is.
+  const withSecrets = found.onlyInA.filter(
+    ({ members }) => placeholdersIn(JSON.stringify(members[0]?.checks)).length > 0,
+  );
+  const { pairs: more, onlyInB } = pairTasks(
+    withSecrets.map((task) => ({ ...task, checks: "" })),
+    found.onlyInB.map((task) => ({ ...task, checks: "" })),
+  );
+  const pairs = [...found.pairs, ...more];
 
   const assignments: Assignment[] = [];
   const answers: StoredAnswer[] = [];

@@ -6,7 +6,9 @@ export interface KnownTask {
   benchmark: string;
   task: string;
   /** The hash of what the agent was given. */
-  input: string | undefined;
+  input?: string;
+  /** The hash of its checks. */
+  checks?: string;
 }
 
 export interface TaskOutcome extends KnownTask {
@@ -21,8 +23,8 @@ export async function readTasks(trials: Trials, provenance: Provenance): Promise
   const tasks = new Map<string, TaskOutcome>();
   for (const tally of tallies.values()) {
     const { benchmark, task } = tally;
-    const input = provenance.tasks[`${benchmark}/${task}`]?.input;
-    entryOf(tasks, keyOf(benchmark, task), () => ({ benchmark, task, input, agents: [] })).agents.push(tally);
+    const hashes = provenance.tasks[`${benchmark}/${task}`];
+    entryOf(tasks, keyOf(benchmark, task), () => ({ benchmark, task, ...hashes, agents: [] })).agents.push(tally);
   }
   return [...tasks.values()];
 }
@@ -38,15 +40,18 @@ const BY_CONTENT: Rule[] = [
 ];
 
 /**
- * Pairs a task whose question was edited. A line number names it only when the same lines of its file are left over on
- * both sides: otherwise another task may have moved there.
+ * Pairs a task whose question was edited. A line number names it only when its checks are as they were, and the same
+ * lines of its file are left over on both sides: otherwise it may be another task.
  */
 function byName(a: ReadonlySet<KnownTask>, b: ReadonlySet<KnownTask>): Rule {
   const nameOf = ({ benchmark, task }: KnownTask): string => keyOf(benchmark, task);
   const fileOf = ({ benchmark, task }: KnownTask): string => keyOf(benchmark, task.replace(/#\d+$/, ""));
   const namesakes = [...groupBy([...a, ...b], nameOf).values()];
   const shifted = new Set(namesakes.flatMap((tasks) => (tasks.length === 1 ? tasks.map(fileOf) : [])));
-  return (task) => (shifted.has(fileOf(task)) ? undefined : nameOf(task));
+  return (task) => {
+    if (fileOf(task) === nameOf(task)) return nameOf(task);
+    return shifted.has(fileOf(task)) ? undefined : keyOf(nameOf(task), task.checks ?? "");
+  };
 }
 
 /** A rule pairs two tasks only when it singles out one on each side. Pairs come in the order of `a`. */

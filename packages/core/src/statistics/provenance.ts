@@ -77,11 +77,18 @@ function align(
 }
 
 function describeTasks(a: Provenance, b: Provenance, pairs: [string, string][]): string[] {
+  const contentOf = (task: Provenance["tasks"][string] | undefined): string => `${task?.input} ${task?.checks}`;
+  const known = new Set(Object.values(a.tasks).map(contentOf));
+  const different = pairs.filter(([before, after]) => contentOf(a.tasks[before]) !== contentOf(b.tasks[after]));
+  const isMoved = (name: string): boolean => known.has(contentOf(b.tasks[name]));
   const changed = (part: "input" | "checks"): string[] =>
-    pairs.filter(([before, after]) => a.tasks[before]?.[part] !== b.tasks[after]?.[part]).map(([, name]) => name);
+    different
+      .filter(([before, after]) => !isMoved(after) && a.tasks[before]?.[part] !== b.tasks[after]?.[part])
+      .map(([, name]) => name);
   return [
     ...aboutAll("task", changed("input"), "has a different question or set-up"),
     ...aboutAll("task", changed("checks"), "has different checks"),
+    ...aboutAll("task", different.map(([, name]) => name).filter(isMoved), "was moved from another line or file"),
   ];
 }
 

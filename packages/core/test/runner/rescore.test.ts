@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
+import { compareRuns } from "@alidade/core";
 import { describe, expect, test } from "vitest";
 
 import { jsonLines, setUp, spec, statuses, task } from "./harness.js";
@@ -43,6 +44,11 @@ describe("an answer is graded by its own task", () => {
     const { graded, result } = await rescoreAfter({ "tasks.jsonl": jsonLines([a, task("b?", "b"), c]) });
     expect(graded).toContain("tasks.jsonl#2 b passed");
     expect(result.notes.join()).toContain("question or set-up of 1");
+  });
+
+  test("or by none, when another task has taken its line", async () => {
+    const { graded } = await rescoreAfter({ "tasks.jsonl": jsonLines([task("z", "z"), b, c]) });
+    expect(graded).toEqual(["tasks.jsonl#2 b passed", "tasks.jsonl#3 c passed"]);
   });
 
   test("or by none, when lines both moved and changed", async () => {
@@ -109,4 +115,11 @@ test("a task that the run left out needs no judge", async () => {
   const { run, runtime } = setUp({ script: echo, tasks: [a, unjudged] });
   await run({ tasks: ["tasks.jsonl#1"] });
   expect(statuses(await runtime.rescore("last"))).toEqual(["passed"]);
+});
+
+test("a comparison says that tasks moved, not that they changed", async () => {
+  const { runtime, result } = await rescoreAfter({ "tasks.jsonl": jsonLines([b, a, c]) });
+  const store = await runtime.store();
+  const { differences } = await compareRuns(store, (await store.run(result.runId)).header.parent, "last");
+  expect(differences).toEqual([expect.stringContaining("2 tasks were moved")]);
 });
