@@ -1,6 +1,7 @@
+import { jsonLines, numbered, specText } from "../../test/support/spec.js";
 import type { Arena } from "../suite/arena.js";
-import { modelVariables, specText, type Suite } from "../suite/contestants.js";
-import { agentDocuments, jsonLines, passingJob, type Scenario, scriptedLlm, taskExpecting, times } from "./scenario.js";
+import { modelVariables, type Suite } from "../suite/contestants.js";
+import { agentDocuments, passingJob, type Scenario, scriptedLlm, taskExpecting } from "./scenario.js";
 
 const PROVIDERS = {
   "Chat Completions": { type: "openai", config: { model_name: "gpt-4.1", api: "chat" } },
@@ -30,8 +31,8 @@ function scriptedConversation(arena: Arena): Scenario {
     size: 20,
     unit: "turns of 50 kB",
     at(turns) {
-      const calls = times(turns, (turn) => ({ call: "lookup", arguments: { key: String(turn) } }));
-      const tasks = times(10, (index) => ({ question: `Question ${index}`, answer: "Done" }));
+      const calls = numbered(turns, (turn) => ({ call: "lookup", arguments: { key: String(turn) } }));
+      const tasks = numbered(10, (index) => ({ question: `Question ${index}`, answer: "Done" }));
       const suite = { ...arena.suite(0, { resultBytes: RESULT_BYTES }), tasks };
       return runOf("10 conversations, scripted", suite, scriptedLlm(...calls, { text: "Done" }), WHOLE_CONVERSATION);
     },

@@ -1,14 +1,15 @@
 import { match } from "node:assert/strict";
 
+import { jsonLines, numbered } from "../../test/support/spec.js";
 import { alidadeJob, type Job } from "../suite/measure.js";
-import { jsonLines, type Scenario, times } from "./scenario.js";
+import type { Scenario } from "./scenario.js";
 
 const SPEC = `
 kind: llm
 spec: { name: model, type: openai }
 ---
 kind: agent
-spec: { name: helper, type: function-call, config: { llm: model } }
+spec: { name: solver, type: function-call, config: { llm: model } }
 ---
 kind: benchmark
 spec: { tasks: [tasks/*] }
@@ -36,7 +37,7 @@ export const checkScenarios = Object.entries(LAYOUTS).map(([layout, filesOf]): S
   at(size) {
     const verify = (stdout: string): void => match(stdout.replaceAll(",", ""), new RegExp(`\\b${size} tasks`));
     return {
-      files: { "bench.yaml": SPEC, ...filesOf(times(size, task)) },
+      files: { "bench.yaml": SPEC, ...filesOf(numbered(size, task)) },
       cases: [{ name: `\`check\`, ${layout}`, job: { ...alidadeJob("check", "bench.yaml"), verify } }],
     };
   },

@@ -5,8 +5,9 @@ import { pathToFileURL } from "node:url";
 
 import { createProtocolConnection } from "vscode-languageserver/node";
 
+import { numbered } from "../../test/support/spec.js";
 import { alidadeJob } from "../suite/measure.js";
-import { type Scenario, times } from "./scenario.js";
+import type { Scenario } from "./scenario.js";
 
 const EDITS = 10;
 const HEAD = `kind: llm
@@ -42,8 +43,8 @@ const task = (index: number): string => `    - question: Which city is number ${
 
 /** An agent and a task take ten lines each. */
 const SPECS: Record<string, (lines: number) => string> = {
-  agents: (lines) => HEAD + times(lines / 10, agent).join(""),
-  tasks: (lines) => `${HEAD}---\nkind: benchmark\nspec:\n  tasks:\n${times(lines / 10, task).join("")}`,
+  agents: (lines) => HEAD + numbered(lines / 10, agent).join(""),
+  tasks: (lines) => `${HEAD}---\nkind: benchmark\nspec:\n  tasks:\n${numbered(lines / 10, task).join("")}`,
 };
 
 /** After each edit, waits for a completion, a hover and the diagnostics. */

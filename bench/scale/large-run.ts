@@ -1,18 +1,10 @@
 import { REPORT_FORMATS } from "@alidade/core/reports";
 
+import { jsonLines, numbered, specText } from "../../test/support/spec.js";
 import type { Arena } from "../suite/arena.js";
-import { passedExactly, specText } from "../suite/contestants.js";
+import { passedExactly } from "../suite/contestants.js";
 import { alidadeJob, type Job, nodeJob } from "../suite/measure.js";
-import {
-  agentDocuments,
-  type Case,
-  jsonLines,
-  passingJob,
-  type Scenario,
-  scriptedLlm,
-  taskExpecting,
-  times,
-} from "./scenario.js";
+import { agentDocuments, type Case, passingJob, type Scenario, scriptedLlm, taskExpecting } from "./scenario.js";
 
 const ATTEMPTS = 10;
 const RUN = "`run`";
@@ -27,7 +19,7 @@ export function largeRunScenario(arena: Arena, library: string): Scenario {
     unit: "trials",
     at(trials) {
       const passes = 0.75 * trials;
-      const tasks = times(trials / ATTEMPTS, (index) =>
+      const tasks = numbered(trials / ATTEMPTS, (index) =>
         taskExpecting({ question: `Question ${index}`, answer: index % 4 ? "Done" : "Other" }),
       );
       const run = (...flags: string[]): Job =>

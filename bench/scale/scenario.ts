@@ -17,14 +17,6 @@ export interface Scenario {
   at(size: number): { files: Job["files"]; cases: Case[] };
 }
 
-export function times<Item>(count: number, make: (index: number) => Item): Item[] {
-  return Array.from({ length: count }, (_, index) => make(index));
-}
-
-export function jsonLines(values: object[]): string {
-  return values.map((value) => JSON.stringify(value)).join("\n");
-}
-
 /** A command that gives a run's result, and counts only if so many trials passed. */
 export function passingJob(trials: number, ...args: string[]): Job {
   return { ...alidadeJob(...args, "--json"), verify: passedExactly(trials) };

@@ -2,6 +2,7 @@ import { equal } from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
+import { specText } from "../../test/support/spec.js";
 import type { ChainTask } from "./chain.js";
 import { PEERS } from "./install.js";
 import { alidadeJob, inRepository, type Job, nodeJob } from "./measure.js";
@@ -23,10 +24,6 @@ export function modelVariables({ modelUrl }: Suite): Record<string, string> {
     GEMINI_API_KEY: "bench-key-not-real",
     GOOGLE_GEMINI_BASE_URL: modelUrl,
   };
-}
-
-export function specText(documents: object[]): string {
-  return documents.map((document) => JSON.stringify(document)).join("\n---\n");
 }
 
 export function passedExactly(trials: number): (stdout: string) => void {

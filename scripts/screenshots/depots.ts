@@ -1,3 +1,5 @@
+import { specText } from "../../test/support/spec.js";
+
 // A made-up benchmark for the pictures. Its models are scripted, and its prices invented.
 
 const STOCK = { north: 120, south: 45, east: 230, west: 17 };
@@ -88,5 +90,5 @@ export function depotFiles(plugin: string): Record<string, string> {
     ];
     return [path, JSON.stringify({ category, question, output_format: { crates: "[number]" }, evaluators })];
   });
-  return { "depots.yaml": documents.map((each) => JSON.stringify(each)).join("\n---\n"), ...Object.fromEntries(tasks) };
+  return { "depots.yaml": specText(documents), ...Object.fromEntries(tasks) };
 }

@@ -15,11 +15,11 @@ import {
   type SpecSource,
 } from "./loading/index.js";
 import { type Answer, type Chat, openChat, type QuestionOptions } from "./runner/chat.js";
-import { checkConnections } from "./runner/connect-check.js";
+import { checkConnections } from "./runner/preflight/connect-check.js";
 import { type JoinedRun, type JoinOptions, joinRun } from "./runner/join.js";
 import type { ChatOptions, RescoreOptions, RunOptions, RunResult, SessionOptions } from "./runner/options.js";
-import { movedTo } from "./runner/provenance.js";
-import { rescoreRun } from "./runner/rescore.js";
+import { movedTo } from "./runner/planning/provenance.js";
+import { rescoreRun } from "./runner/earlier-runs/rescore.js";
 import { storedResult } from "./runner/result.js";
 import { runBenchmarks } from "./runner/run.js";
 import type { Services } from "./services.js";

@@ -1,4 +1,3 @@
-import { hash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 
@@ -41,7 +40,6 @@ export function createFileHost(
     read: (path, maxBytes) => overlay.get(path) ?? disk.read(path, maxBytes),
     isGlob: (pattern) => /[*?[{]/.test(pattern) && isDynamicPattern(pattern),
     glob: (pattern, folder) => [...new Set([...disk.glob(pattern, folder), ...globInOverlay(pattern, folder)])].sort(),
-    hash: (text) => hash("sha256", text).slice(0, 32),
   };
 }
 

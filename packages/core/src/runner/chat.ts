@@ -8,11 +8,11 @@ import type { LoadedProgram } from "../loading/loaded-program.js";
 import type { Message } from "../model/messages.js";
 import type { Services } from "../services.js";
 import type { ChatOptions } from "./options.js";
-import { checkServers, refuseIfAny, warmUp } from "./preflight.js";
-import { ALL_LIVE, Requirements } from "./requirements.js";
+import { checkServers, refuseIfAny, warmUp } from "./preflight/preflight.js";
+import { ALL_LIVE, Requirements } from "./preflight/requirements.js";
 import { Session } from "./session.js";
-import { serverUsesOf, subjectOf } from "./subject.js";
-import { ask, lockFor } from "./trial.js";
+import { serverUsesOf, subjectOf } from "./planning/subject.js";
+import { ask, lockFor } from "./trial/trial.js";
 
 export type Answer = Pick<
   TrialResult,

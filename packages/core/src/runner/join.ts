@@ -5,14 +5,14 @@ import type { LoadedProgram } from "../loading/loaded-program.js";
 import type { Services } from "../services.js";
 import type { RunRecord } from "../store/store.js";
 import type { RunOptions, SessionOptions } from "./options.js";
-import { type PlannedTrial, planRun, trialsOf } from "./plan.js";
-import { inheritOptions, provenanceOf } from "./provenance.js";
-import { cleanUpAfterCrash, memoryOf, storedToolsets, storedTries } from "./recovery.js";
-import { ALL_LIVE } from "./requirements.js";
-import { changesSince } from "./resume.js";
+import { type PlannedTrial, planRun, trialsOf } from "./planning/plan.js";
+import { inheritOptions, provenanceOf } from "./planning/provenance.js";
+import { cleanUpAfterCrash, memoryOf, storedToolsets, storedTries } from "./earlier-runs/recovery.js";
+import { ALL_LIVE } from "./preflight/requirements.js";
+import { changesSince } from "./earlier-runs/resume.js";
 import { getReady } from "./run.js";
 import { Session } from "./session.js";
-import { runTrial } from "./trial.js";
+import { runTrial } from "./trial/trial.js";
 
 export interface JoinOptions extends SessionOptions, Pick<RunOptions, "maxCost"> {
   /** Where this machine keeps the folder in which the run was started. The same path by default. */

@@ -8,18 +8,25 @@ import type { Recording } from "../recording/read.js";
 import type { Services } from "../services.js";
 import type { RunRecord } from "../store/store.js";
 import type { RunOptions, RunResult } from "./options.js";
-import { type Plan, type PlannedTrial, planRun, trialsOf } from "./plan.js";
-import { checkServers, refuseIfAny, setBudget, warmUp } from "./preflight.js";
-import { describePlan, inheritOptions, invocationOf, provenanceOf } from "./provenance.js";
-import { memoryOf, storedToolsets, storedTries } from "./recovery.js";
-import { liveSides, replayFrom, replayNote } from "./replay.js";
-import { ALL_LIVE, type Live, Requirements } from "./requirements.js";
+import { type Plan, type PlannedTrial, planRun, trialsOf } from "./planning/plan.js";
+import { checkServers, refuseIfAny, setBudget, warmUp } from "./preflight/preflight.js";
+import { describePlan, inheritOptions, invocationOf, provenanceOf } from "./planning/provenance.js";
+import { memoryOf, storedToolsets, storedTries } from "./earlier-runs/recovery.js";
+import { liveSides, replayFrom, replayNote } from "./earlier-runs/replay.js";
+import { ALL_LIVE, type Live, Requirements } from "./preflight/requirements.js";
 import { endRun } from "./result.js";
-import { finishCleanups, type Progress, refuseIfChanged, refuseUnlessLive, takeUp, withCeilingsOf } from "./resume.js";
+import {
+  finishCleanups,
+  type Progress,
+  refuseIfChanged,
+  refuseUnlessLive,
+  takeUp,
+  withCeilingsOf,
+} from "./earlier-runs/resume.js";
 import { schedule } from "./schedule.js";
 import { Session } from "./session.js";
-import { warnOfTools } from "./tool-review.js";
-import { runTrial } from "./trial.js";
+import { warnOfTools } from "./preflight/tool-review.js";
+import { runTrial } from "./trial/trial.js";
 
 /** Workers hold the keys. The servers start here too, so that the run stores their versions and tools. */
 const DISPATCHING: Live = { agentModels: false, judges: false, lookUps: false, agentTools: true };

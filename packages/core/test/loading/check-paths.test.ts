@@ -59,7 +59,7 @@ describe("analyzeSpec", () => {
     expect(program).toBeUndefined();
     expect(definitions.map(({ name, site }) => [name, site.locate().line])).toEqual([
       ["model", 2],
-      ["helper", 5],
+      ["solver", 5],
     ]);
     expect(references.map(({ name, site }) => [name, site.path])).toEqual([["model", ["spec", "config", "llm"]]]);
     const { document } = spec.documents[1].site;

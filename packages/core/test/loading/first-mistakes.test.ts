@@ -6,7 +6,7 @@ const withCheck = (...lines) => ({
   "spec.yaml": benchmark("task.yaml"),
   "task.yaml": `question: How many?\nevaluators:\n  - ${lines.join("\n    ")}\n`,
 });
-const withAgent = (lines) => ({ "spec.yaml": `${LLM}kind: agent\nspec:\n  name: helper\n  type: plain\n${lines}` });
+const withAgent = (lines) => ({ "spec.yaml": `${LLM}kind: agent\nspec:\n  name: solver\n  type: plain\n${lines}` });
 
 it.each([
   ["a bare >", withCheck("func: number", "op: >", "value: 3"), "unused-value: op", 'Write `op: ">"`'],

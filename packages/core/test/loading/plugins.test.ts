@@ -11,7 +11,7 @@ kind: llm
 spec: { name: model, type: scripted, config: { rules: [{ turns: [{ text: "2" }] }] } }
 ---
 kind: agent
-spec: { name: helper, type: basic, config: { llm: model } }
+spec: { name: solver, type: basic, config: { llm: model } }
 ---
 kind: benchmark
 spec:

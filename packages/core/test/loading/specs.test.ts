@@ -7,24 +7,24 @@ import { AGENT, compiled, LLM, load, marked, mistakes, servicesIn, TASK } from "
 
 const llm = (config) => ({ "spec.yaml": `kind: llm\nspec:\n  name: model\n  type: fake\n  config:\n    ${config}\n` });
 const agent = (config) =>
-  `${LLM}kind: agent\nspec:\n  name: helper\n  type: plain\n  config:\n    llm: model\n    ${config}\n`;
+  `${LLM}kind: agent\nspec:\n  name: solver\n  type: plain\n  config:\n    llm: model\n    ${config}\n`;
 
 describe("a spec", () => {
   it("compiles every kind, with forward references", async () => {
     const program = await compiled({
       "spec.yaml": `
 kind: Benchmark
-spec: { name: quiz, agent: [outer, helper], tasks: [t.json], repeat: 3, judge: model, time_limit: 9, token_limit: 50 }
+spec: { name: quiz, agent: [outer, solver], tasks: [t.json], repeat: 3, judge: model, time_limit: 9, token_limit: 50 }
 ---
 kind: agent
 spec: { name: outer, type: workflow, config: { workflow: flow, instruction: Wraps. } }
 ---
 kind: workflow
-spec: { name: flow, type: sequence, config: { agents: [helper, helper] } }
+spec: { name: flow, type: sequence, config: { agents: [solver, solver] } }
 ---
 kind: agent
 spec:
-  name: helper
+  name: solver
   type: plain
   config: { llm: model, servers: [{ name: weather }], memory: { type: notes }, wrapper: any }
 ---
@@ -41,18 +41,18 @@ spec: { name: model, type: FakeModel, price: { input: 1, output: 2, cached_input
       config: { model_name: "small" },
       price: { input: 1, output: 2, cachedInput: 0.5 },
     });
-    expect(program.agents.get("helper")).toMatchObject({
+    expect(program.agents.get("solver")).toMatchObject({
       kind: "agent",
       settings: { servers: [{ name: "weather" }], memory: { type: "notes", size: 10 } },
       references: { llms: ["model"], agents: [], servers: ["weather"] },
     });
-    expect(program.agents.get("helper").config).toEqual({ llm: "model", max_iterations: 5 });
+    expect(program.agents.get("solver").config).toEqual({ llm: "model", max_iterations: 5 });
     expect(program.agents.get("outer")).toMatchObject({ kind: "workflow", settings: { instruction: "Wraps." } });
     expect(program.agents.get("flow").graph.nodes).toHaveLength(2);
     expect(program.main).toBe("flow");
     expect(program.wrapper).toMatchObject({ enabled: true, token_threshold: 2000 });
     expect(program.benchmarks).toMatchObject([
-      { name: "quiz", agents: ["outer", "helper"], repeat: 3, judge: "model", timeLimit: 9, tokenLimit: 50 },
+      { name: "quiz", agents: ["outer", "solver"], repeat: 3, judge: "model", timeLimit: 9, tokenLimit: 50 },
     ]);
   });
 
@@ -72,7 +72,7 @@ spec:
 ---
 kind: agent
 spec:
-  name: helper
+  name: solver
   type: plain
   config:
     lmm: model
@@ -81,7 +81,7 @@ spec:
     agent_tools: [lost, broken, model, nobody]
 ---
 kind: llm
-spec: { name: helper, type: fake, config: { effort: hihg, timeout: -1 } }
+spec: { name: solver, type: fake, config: { effort: hihg, timeout: -1 } }
 `,
     });
     expect(result.program).toBeUndefined();
@@ -94,7 +94,7 @@ spec: { name: helper, type: fake, config: { effort: hihg, timeout: -1 } }
       "unknown-server: wether",
       "wrong-kind: model",
       "unknown-reference: nobody",
-      "duplicate-name: helper",
+      "duplicate-name: solver",
       "invalid-value: hihg",
       "invalid-value: -1",
     ]);
@@ -110,7 +110,7 @@ spec: { name: helper, type: fake, config: { effort: hihg, timeout: -1 } }
   it("reports a cycle once, and takes a shared member for none", async () => {
     const flow = (name, ...agents) =>
       `kind: workflow\nspec: { name: ${name}, type: sequence, config: { agents: [${agents}] } }\n---\n`;
-    await compiled({ "spec.yaml": flow("a", "b", "c") + flow("b", "helper") + flow("c", "helper") + AGENT });
+    await compiled({ "spec.yaml": flow("a", "b", "c") + flow("b", "solver") + flow("c", "solver") + AGENT });
     const { diagnostics } = await load({ "spec.yaml": flow("a", "b") + flow("b", "a") });
     expect(diagnostics).toMatchObject([{ code: "cyclic-reference", message: expect.stringContaining("a -> b -> a") }]);
   });
@@ -129,7 +129,7 @@ spec: { name: helper, type: fake, config: { effort: hihg, timeout: -1 } }
     ["# nothing\n", "empty-spec: "],
     ["- a", "not-a-document: - a"],
     [
-      `${AGENT}kind: workflow\nspec: { name: w, type: sequence, config: { agents: [helper], servers: [] } }`,
+      `${AGENT}kind: workflow\nspec: { name: w, type: sequence, config: { agents: [solver], servers: [] } }`,
       "unknown-key: servers",
     ],
     [agent("memory: { type: notes, sise: 3 }"), "unknown-key: sise"],
@@ -145,7 +145,7 @@ spec: { name: helper, type: fake, config: { effort: hihg, timeout: -1 } }
     const { llms } = await compiled(llm("{ stream: off, timeout: 1_000, model_name: 1.10, effort: ~ }"));
     expect(llms.get("model").config).toEqual({ stream: false, timeout: 1000, model_name: "1.10" });
     const text = agent("use_llm_tool_api: no\n    instruction: No\n    template_vars: { brief: no, country: 'no' }");
-    expect((await compiled({ "spec.yaml": text })).agents.get("helper")).toMatchObject({
+    expect((await compiled({ "spec.yaml": text })).agents.get("solver")).toMatchObject({
       config: { use_llm_tool_api: "no", template_vars: { brief: false, country: "no" } },
       settings: { instruction: "No" },
     });
@@ -154,7 +154,7 @@ spec: { name: helper, type: fake, config: { effort: hihg, timeout: -1 } }
   it("reads templates from files, and leaves their variables to Jinja", async () => {
     const prompt = async (written) => {
       const files = { "spec.yaml": agent(`system_prompt: "${written}"`), "p.j2": "\uFEFF{{QUESTION}}\r\nGo." };
-      return (await compiled(files, { variables: { QUESTION: "set" } })).agents.get("helper").config.system_prompt;
+      return (await compiled(files, { variables: { QUESTION: "set" } })).agents.get("solver").config.system_prompt;
     };
     expect(await prompt("p.j2")).toBe("{{QUESTION}}\nGo.");
     expect(await prompt("Say {{QUESTION}}")).toBe("Say {{QUESTION}}");
@@ -176,7 +176,7 @@ spec: { name: helper, type: fake, config: { effort: hihg, timeout: -1 } }
     expect((await loadProgram({ documents }, {}, services)).program.llms.get("model").config).toEqual({
       model_name: "no",
     });
-    expect((await loadProgram({ text: AGENT }, {}, services)).program.main).toBe("helper");
+    expect((await loadProgram({ text: AGENT }, {}, services)).program.main).toBe("solver");
     expect(marked(await loadProgram({ documents: [() => 1] }, {}, services))).toEqual(["not-a-document: "]);
     expect(marked(await loadProgram("gone.yaml", {}, services))).toEqual(["missing-file: "]);
   });
@@ -209,7 +209,7 @@ describe("variables", () => {
 
   it("in lower case are plain text in prose, when unset", async () => {
     const { program } = await load({ "spec.yaml": agent("instruction: Fill in {{name}} for {{OWNER}}.") });
-    expect(program.agents.get("helper").variables).toMatchObject([{ name: "OWNER" }]);
+    expect(program.agents.get("solver").variables).toMatchObject([{ name: "OWNER" }]);
   });
 
   it.each([

@@ -66,9 +66,9 @@ export const testPlugin = definePlugin({
 });
 
 export const LLM = "kind: llm\nspec: { name: model, type: fake }\n---\n";
-export const AGENT = `${LLM}kind: agent\nspec: { name: helper, type: plain, config: { llm: model } }\n---\n`;
+export const AGENT = `${LLM}kind: agent\nspec: { name: solver, type: plain, config: { llm: model } }\n---\n`;
 export const benchmark = (...tasks) =>
-  `${AGENT}kind: benchmark\nspec:\n  agent: helper\n  tasks: ${JSON.stringify(tasks)}\n`;
+  `${AGENT}kind: benchmark\nspec:\n  agent: solver\n  tasks: ${JSON.stringify(tasks)}\n`;
 export const TASK = { question: "Capital of France?", evaluators: [{ func: "raw", op: "=", value: "Paris" }] };
 
 export const servicesIn = (cwd, variables = {}) => ({

@@ -31,8 +31,7 @@ describe("task files", () => {
       ...["tasks/a.jsonl#1", "tasks/a.jsonl#3", "tasks/b.json", "tasks/c.yaml", "tasks/d.yml#1", "tasks/d.yml#4"],
       ...["list.json#1", `list.json#1:${line.length + 3}`],
     ]);
-    expect(new Set(tasks.map(({ hash }) => hash)).size).toBe(1);
-    expect((await tasksOf(withTask({ question: "Other?" })))[0].hash).not.toBe(tasks[0].hash);
+    expect(new Set(tasks.map(({ question }) => question)).size).toBe(1);
   });
 
   it("may be written in the spec", async () => {

@@ -2,7 +2,7 @@ import { definePlugin, defineServer, defineTool, z } from "@alidade/core";
 import { scriptedLlm } from "@alidade/core/testing";
 import { project } from "#test/command.js";
 import { openRuntime } from "#test/runtime.js";
-import { jsonLines, numbered, specText, task } from "#test/spec.js";
+import { jsonLines, specText } from "#test/spec.js";
 
 export const tool = (name, run, readOnly = true) =>
   defineTool({ name, description: name, input: z.looseObject({}), readOnly, run });
@@ -59,4 +59,3 @@ export function setUp({ script, tasks, tools, server, plugin, env = {}, folder, 
 }
 
 export const statuses = (result) => result.trials.map(({ status }) => status);
-export { jsonLines, numbered, task };

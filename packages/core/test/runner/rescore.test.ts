@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { compareRuns } from "@alidade/core";
 import { describe, expect, test } from "vitest";
 
-import { jsonLines, setUp, spec, statuses, task } from "./harness.js";
+import { jsonLines, task } from "#test/spec.js";
+import { setUp, spec, statuses } from "./harness.js";
 
 const echo = (_, { question }) => question;
 const [a, b, c] = ["a", "b", "c"].map((letter) => task(letter, letter));

@@ -27,7 +27,7 @@ export interface CheckOptions<Host = unknown> extends Extensions<Host> {
   earlier?: readonly Check[];
 }
 
-export const MAX_ANSWER_LENGTH = 10_000_000;
+const MAX_ANSWER_LENGTH = 10_000_000;
 
 /** Names that people bring from other tools, which are too far from ours to be taken for misspellings. */
 const FAMILIAR_OPS: Record<string, string> = {

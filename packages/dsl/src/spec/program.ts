@@ -83,8 +83,6 @@ export interface ServerDeclaration {
 export interface Task {
   /** Its path as the spec wrote or matched it, with `#line` for one of several in a file. */
   id: string;
-  /** Of its content before variables expand, whatever its layout or line ends. */
-  hash: string;
   /** The absolute folder of its file. */
   directory: string;
   category: string;

@@ -11,7 +11,6 @@ export interface FileHost {
   isGlob(pattern: string): boolean;
   /** Sorted files, spelled from where the pattern starts. */
   glob(pattern: string, folder: string): string[];
-  hash(text: string): string;
 }
 
 export interface ReadFailure {

@@ -67,7 +67,6 @@ function readTask({ site, suffix, location }: TaskSource, path: string, context:
 
   return {
     id: path + suffix,
-    hash: host.hash(canonical(site.value)),
     directory: host.folderOf(site.document.file.path),
     category: written?.category ?? "",
     question: question.text,
@@ -90,12 +89,4 @@ function readServers(site: Site, context: Context): ServerUse[] | undefined {
   const uses = validate(site, value ?? [], serverUsesSchema, excused);
   noteAllowedTools(site, uses ?? [], context);
   return uses;
-}
-
-/** The same text for the same content, in whatever order its keys were written. */
-function canonical(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(canonical).join()}]`;
-  if (!isRecord(value)) return typeof value === "string" ? `${value.length}"${value}` : String(value);
-  const keys = Object.keys(value).sort();
-  return `{${keys.map((key) => canonical(key) + canonical(value[key])).join()}}`;
 }

@@ -1,8 +1,8 @@
 import { DiagnosticError, readOperands } from "@alidade/dsl";
 import type { ActionSignature, Cleanup, LlmChoice, Needs, Task } from "@alidade/dsl/spec";
 
-import type { CleanupDefinition } from "../plugin/checks-and-actions.js";
-import type { Registry } from "../plugin/registry.js";
+import type { CleanupDefinition } from "../../plugin/checks-and-actions.js";
+import type { Registry } from "../../plugin/registry.js";
 
 /** Undefined means that the cleanup is a tool of its server. */
 export function findCleanup(

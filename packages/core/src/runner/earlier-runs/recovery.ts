@@ -1,14 +1,14 @@
-import { collect } from "../collections.js";
-import { type EffectEvent, isEffect, Playback } from "../effects/playback.js";
-import { triesOf } from "../journal/conversation.js";
-import type { JournalEvent } from "../journal/events.js";
-import { learnSecrets } from "../journal/secrets.js";
-import { phaseOf } from "../journal/tally.js";
-import { cleanUp } from "./actions.js";
-import { judgePath } from "./grading.js";
-import type { PlannedTrial } from "./plan.js";
-import type { Session } from "./session.js";
-import { lockFor, type Memory, openTrial } from "./trial.js";
+import { collect } from "../../collections.js";
+import { type EffectEvent, isEffect, Playback } from "../../effects/playback.js";
+import { triesOf } from "../../journal/conversation.js";
+import type { JournalEvent } from "../../journal/events.js";
+import { learnSecrets } from "../../journal/secrets.js";
+import { phaseOf } from "../../journal/tally.js";
+import { cleanUp } from "../trial/actions.js";
+import { judgePath } from "../trial/grading.js";
+import type { PlannedTrial } from "../planning/plan.js";
+import type { Session } from "../session.js";
+import { lockFor, type Memory, openTrial } from "../trial/trial.js";
 
 /** One trial's tries, with secrets restored. */
 export async function storedTries(session: Session, trial: string, runId = session.runId): Promise<JournalEvent[][]> {

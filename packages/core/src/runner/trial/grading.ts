@@ -1,17 +1,17 @@
 import { type Check, compileCheck, type CompiledCheck, type Verdict } from "@alidade/dsl";
 
-import { generate } from "../effects/model-effect.js";
-import { childController, untilAborted } from "../concurrency/signals.js";
-import type { TrialEffects } from "../effects/trial-effects.js";
-import { TrialScope } from "../effects/trial-scope.js";
-import { AlidadeError, type ErrorRecord, isAlidadeError, messageOf, toErrorRecord } from "../errors.js";
-import { placeholdersIn } from "../journal/redactor.js";
-import type { CheckResult, Status, TrialResult } from "../journal/results.js";
-import type { CheckContext } from "../plugin/checks-and-actions.js";
+import { generate } from "../../effects/model-effect.js";
+import { childController, untilAborted } from "../../concurrency/signals.js";
+import type { TrialEffects } from "../../effects/trial-effects.js";
+import { TrialScope } from "../../effects/trial-scope.js";
+import { AlidadeError, type ErrorRecord, isAlidadeError, messageOf, toErrorRecord } from "../../errors.js";
+import { placeholdersIn } from "../../journal/redactor.js";
+import type { CheckResult, Status, TrialResult } from "../../journal/results.js";
+import type { CheckContext } from "../../plugin/checks-and-actions.js";
 import { callRecordsOf } from "./calls.js";
 import { trialContext } from "./contexts.js";
 import { guardedExtensions } from "./guard.js";
-import type { Assignment } from "./plan.js";
+import type { Assignment } from "../planning/plan.js";
 
 const CHECK_LIMIT_SECONDS = 900;
 

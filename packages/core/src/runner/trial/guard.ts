@@ -2,10 +2,10 @@ import { createContext, Script } from "node:vm";
 
 import type { Extensions } from "@alidade/dsl";
 
-import { once } from "../effects/models.js";
-import { AlidadeError } from "../errors.js";
-import type { CheckContext } from "../plugin/checks-and-actions.js";
-import type { Registry } from "../plugin/registry.js";
+import { once } from "../../effects/models.js";
+import { AlidadeError } from "../../errors.js";
+import type { CheckContext } from "../../plugin/checks-and-actions.js";
+import type { Registry } from "../../plugin/registry.js";
 
 const SYNCHRONOUS_LIMIT_MS = 10_000;
 

@@ -1,13 +1,13 @@
 import type { Diagnostic } from "@alidade/dsl";
 
-import { toErrorRecord } from "../errors.js";
-import type { LoadedProgram, StartedServer } from "../loading/loaded-program.js";
-import type { Services } from "../services.js";
-import { planRun } from "./plan.js";
+import { toErrorRecord } from "../../errors.js";
+import type { LoadedProgram, StartedServer } from "../../loading/loaded-program.js";
+import type { Services } from "../../services.js";
+import { planRun } from "../planning/plan.js";
 import { locationOf, missingTools } from "./preflight.js";
 import { Requirements } from "./requirements.js";
-import { Session } from "./session.js";
-import { serverUsesOf, subjectOf } from "./subject.js";
+import { Session } from "../session.js";
+import { serverUsesOf, subjectOf } from "../planning/subject.js";
 import { reviewTools } from "./tool-review.js";
 
 /** Starts a program's servers, and reports what is wrong with them and what its providers would refuse in their tools. */

@@ -1,9 +1,9 @@
 import type { Diagnostic } from "@alidade/dsl";
 import type { ServerUse } from "@alidade/dsl/spec";
 
-import { nameTools } from "../mcp/index.js";
-import type { Session } from "./session.js";
-import type { Subject } from "./subject.js";
+import { nameTools } from "../../mcp/index.js";
+import type { Session } from "../session.js";
+import type { Subject } from "../planning/subject.js";
 
 const MOST_NOTICES = 5;
 

@@ -1,12 +1,12 @@
-import { collect } from "../collections.js";
-import { AlidadeError, invalidInput } from "../errors.js";
-import type { Provenance, TrialResult } from "../journal/results.js";
-import { diffProvenance } from "../statistics/index.js";
-import type { RunRecord } from "../store/store.js";
-import type { RunOptions } from "./options.js";
-import { type Plan, trialsOf } from "./plan.js";
+import { collect } from "../../collections.js";
+import { AlidadeError, invalidInput } from "../../errors.js";
+import type { Provenance, TrialResult } from "../../journal/results.js";
+import { diffProvenance } from "../../statistics/index.js";
+import type { RunRecord } from "../../store/store.js";
+import type { RunOptions } from "../options.js";
+import { type Plan, trialsOf } from "../planning/plan.js";
 import { cleanUpAfterCrash, storedTries } from "./recovery.js";
-import type { Session } from "./session.js";
+import type { Session } from "../session.js";
 
 const MOST_CHANGES_SHOWN = 12;
 

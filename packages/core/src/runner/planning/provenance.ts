@@ -2,15 +2,15 @@ import { relative, resolve } from "node:path";
 
 import type { Task } from "@alidade/dsl/spec";
 
-import { Keys } from "../effects/keys.js";
-import { canonicalJson } from "../hash.js";
-import { mapStrings } from "../journal/redactor.js";
-import type { Invocation, Provenance, RunHeader } from "../journal/results.js";
-import type { LoadedProgram } from "../loading/loaded-program.js";
-import { VERSION } from "../version.js";
-import type { RunOptions } from "./options.js";
+import { Keys } from "../../effects/keys.js";
+import { canonicalJson } from "../../hash.js";
+import { mapStrings } from "../../journal/redactor.js";
+import type { Invocation, Provenance, RunHeader } from "../../journal/results.js";
+import type { LoadedProgram } from "../../loading/loaded-program.js";
+import { VERSION } from "../../version.js";
+import type { RunOptions } from "../options.js";
 import type { Plan, Suite } from "./plan.js";
-import type { Session } from "./session.js";
+import type { Session } from "../session.js";
 
 /** Without source positions, secrets and this machine's folders: moving or reformatting a spec changes nothing. */
 function portable<T>(value: T, keys: Keys): T {

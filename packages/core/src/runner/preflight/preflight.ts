@@ -1,12 +1,12 @@
 import { closest, type Diagnostic, DiagnosticError, hasErrors, type Location, startOf } from "@alidade/dsl";
 
-import { fitsNoTool } from "../effects/permissions.js";
-import { invalidInput, isAlidadeError, toErrorRecord } from "../errors.js";
-import type { LoadedProgram } from "../loading/loaded-program.js";
-import type { ServerHandle } from "../mcp/pool-contract.js";
+import { fitsNoTool } from "../../effects/permissions.js";
+import { invalidInput, isAlidadeError, toErrorRecord } from "../../errors.js";
+import type { LoadedProgram } from "../../loading/loaded-program.js";
+import type { ServerHandle } from "../../mcp/pool-contract.js";
 import type { Requirements } from "./requirements.js";
-import type { RunServer } from "./servers.js";
-import type { Session } from "./session.js";
+import type { RunServer } from "../servers.js";
+import type { Session } from "../session.js";
 
 export function refuseIfAny(diagnostics: readonly Diagnostic[], programs: readonly LoadedProgram[]): void {
   if (!hasErrors(diagnostics)) return;

@@ -1,17 +1,17 @@
-import { restorePlaces } from "../effects/keys.js";
-import { isEffect, Playback, type PlaybackRules } from "../effects/playback.js";
-import type { EventOf } from "../journal/events.js";
-import { mapStrings } from "../journal/redactor.js";
-import type { Provenance } from "../journal/results.js";
-import type { RecordedEvent } from "../recording/format.js";
-import { limitBehind } from "../recording/limit.js";
-import type { Recording } from "../recording/read.js";
-import type { RunOptions } from "./options.js";
-import { type Assignment, identityOf, type Plan, type PlannedTrial } from "./plan.js";
-import { taskHashesOf } from "./provenance.js";
-import type { Live } from "./requirements.js";
-import type { Session } from "./session.js";
-import type { Memory } from "./trial.js";
+import { restorePlaces } from "../../effects/keys.js";
+import { isEffect, Playback, type PlaybackRules } from "../../effects/playback.js";
+import type { EventOf } from "../../journal/events.js";
+import { mapStrings } from "../../journal/redactor.js";
+import type { Provenance } from "../../journal/results.js";
+import type { RecordedEvent } from "../../recording/format.js";
+import { limitBehind } from "../../recording/limit.js";
+import type { Recording } from "../../recording/read.js";
+import type { RunOptions } from "../options.js";
+import { type Assignment, identityOf, type Plan, type PlannedTrial } from "../planning/plan.js";
+import { taskHashesOf } from "../planning/provenance.js";
+import type { Live } from "../preflight/requirements.js";
+import type { Session } from "../session.js";
+import type { Memory } from "../trial/trial.js";
 
 export function liveSides(live: RunOptions["live"]): Live {
   const [models, tools] = [live === "model", live === "tools"];

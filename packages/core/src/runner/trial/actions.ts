@@ -1,18 +1,18 @@
 import { compileCleanupArgs, type ValueRecord } from "@alidade/dsl";
 import type { Cleanup, Task } from "@alidade/dsl/spec";
 
-import { untilAborted } from "../concurrency/signals.js";
-import type { TrialEffects } from "../effects/trial-effects.js";
-import { TrialScope } from "../effects/trial-scope.js";
-import { AlidadeError, isAlidadeError, messageOf, toErrorRecord } from "../errors.js";
-import { learnSecrets } from "../journal/secrets.js";
-import type { ToolResult } from "../mcp/tools.js";
-import { textOf } from "../model/messages.js";
-import type { ActionContext, Trigger } from "../plugin/checks-and-actions.js";
+import { untilAborted } from "../../concurrency/signals.js";
+import type { TrialEffects } from "../../effects/trial-effects.js";
+import { TrialScope } from "../../effects/trial-scope.js";
+import { AlidadeError, isAlidadeError, messageOf, toErrorRecord } from "../../errors.js";
+import { learnSecrets } from "../../journal/secrets.js";
+import type { ToolResult } from "../../mcp/tools.js";
+import { textOf } from "../../model/messages.js";
+import type { ActionContext, Trigger } from "../../plugin/checks-and-actions.js";
 import { triggersOf } from "./calls.js";
 import { trialContext } from "./contexts.js";
-import type { Assignment } from "./plan.js";
-import { findCleanup, preparesOf } from "./task-needs.js";
+import type { Assignment } from "../planning/plan.js";
+import { findCleanup, preparesOf } from "../planning/task-needs.js";
 
 const CLEANUP_LIMIT_MS = 600_000;
 

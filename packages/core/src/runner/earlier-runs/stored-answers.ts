@@ -1,9 +1,9 @@
-import { groupBy } from "../collections.js";
-import { placeholdersIn } from "../journal/redactor.js";
-import type { Provenance, TrialResult } from "../journal/results.js";
-import { type KnownTask, pairTasks } from "../statistics/pairing.js";
-import { keyOf } from "../statistics/tally.js";
-import { type Assignment, identityOf, type Plan, type PlannedTrial } from "./plan.js";
+import { groupBy } from "../../collections.js";
+import { placeholdersIn } from "../../journal/redactor.js";
+import type { Provenance, TrialResult } from "../../journal/results.js";
+import { type KnownTask, pairTasks } from "../../statistics/pairing.js";
+import { keyOf } from "../../statistics/tally.js";
+import { type Assignment, identityOf, type Plan, type PlannedTrial } from "../planning/plan.js";
 
 /** A stored trial, under the name that its task has today. */
 export interface StoredAnswer extends PlannedTrial {

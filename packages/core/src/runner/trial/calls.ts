@@ -1,9 +1,9 @@
 import type { CallRecord, ValueRecord } from "@alidade/dsl";
 
-import type { EventOf } from "../journal/events.js";
-import { phaseOf } from "../journal/tally.js";
-import { textOf } from "../model/messages.js";
-import type { Trigger } from "../plugin/checks-and-actions.js";
+import type { EventOf } from "../../journal/events.js";
+import { phaseOf } from "../../journal/tally.js";
+import { textOf } from "../../model/messages.js";
+import type { Trigger } from "../../plugin/checks-and-actions.js";
 
 type CallEvent = EventOf<"tool" | "tool.intent">;
 

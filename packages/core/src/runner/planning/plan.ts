@@ -4,12 +4,12 @@ import { closest } from "@alidade/dsl";
 import { type Benchmark, type LlmChoice, plainUse, type ServerUse, type Task } from "@alidade/dsl/spec";
 import picomatch from "picomatch";
 
-import { AlidadeError, invalidInput } from "../errors.js";
-import { hashOf } from "../hash.js";
-import type { TrialIdentity } from "../journal/results.js";
-import type { LoadedProgram } from "../loading/loaded-program.js";
+import { AlidadeError, invalidInput } from "../../errors.js";
+import { hashOf } from "../../hash.js";
+import type { TrialIdentity } from "../../journal/results.js";
+import type { LoadedProgram } from "../../loading/loaded-program.js";
 import { parseJudge } from "./models-option.js";
-import type { RunOptions } from "./options.js";
+import type { RunOptions } from "../options.js";
 import { serverUsesOf, type Subject, subjectOf } from "./subject.js";
 import { needsOf, type TaskNeeds } from "./task-needs.js";
 

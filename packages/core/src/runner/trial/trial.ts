@@ -1,17 +1,17 @@
-import { refuseOverTokenLimit } from "../effects/model-effect.js";
-import type { Playback } from "../effects/playback.js";
-import type { AgentInput, AgentOutput } from "../effects/scope.js";
-import { childController, untilAborted } from "../concurrency/signals.js";
-import { TrialEffects } from "../effects/trial-effects.js";
-import { TrialScope } from "../effects/trial-scope.js";
-import { AlidadeError, isAlidadeError, toErrorRecord } from "../errors.js";
-import { invoke } from "../graph/index.js";
-import type { EventOf } from "../journal/events.js";
-import type { TrialResult } from "../journal/results.js";
+import { refuseOverTokenLimit } from "../../effects/model-effect.js";
+import type { Playback } from "../../effects/playback.js";
+import type { AgentInput, AgentOutput } from "../../effects/scope.js";
+import { childController, untilAborted } from "../../concurrency/signals.js";
+import { TrialEffects } from "../../effects/trial-effects.js";
+import { TrialScope } from "../../effects/trial-scope.js";
+import { AlidadeError, isAlidadeError, toErrorRecord } from "../../errors.js";
+import { invoke } from "../../graph/index.js";
+import type { EventOf } from "../../journal/events.js";
+import type { TrialResult } from "../../journal/results.js";
 import { adoptVariables, cleanUp, prepare, type Undo } from "./actions.js";
 import { type Grade, grade, ungraded } from "./grading.js";
-import type { Assignment, PlannedTrial } from "./plan.js";
-import type { Session } from "./session.js";
+import type { Assignment, PlannedTrial } from "../planning/plan.js";
+import type { Session } from "../session.js";
 
 const TRIAL_FOLDER = /\{\{ *trial\.dir *\}\}/g;
 

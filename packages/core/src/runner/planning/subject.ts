@@ -1,6 +1,6 @@
 import { type AgentDeclaration, plainUse, type ServerUse } from "@alidade/dsl/spec";
 
-import type { LoadedProgram } from "../loading/loaded-program.js";
+import type { LoadedProgram } from "../../loading/loaded-program.js";
 import { withModel } from "./models-option.js";
 
 /** What is scored or asked: one agent or workflow, with the model that it is to use. */

@@ -1,8 +1,8 @@
 import type { LlmChoice, LlmDeclaration } from "@alidade/dsl/spec";
 
-import { configureLlm } from "../effects/models.js";
-import { invalidInput } from "../errors.js";
-import type { LoadedProgram } from "../loading/loaded-program.js";
+import { configureLlm } from "../../effects/models.js";
+import { invalidInput } from "../../errors.js";
+import type { LoadedProgram } from "../../loading/loaded-program.js";
 
 /** How to reach an endpoint holds for any model on it. Sampling settings may not, so they are dropped. */
 const ENDPOINT_KEY = /^(?:api|api_key|api_version|headers|timeout|max_retries|max_concurrency)$|_(?:url|endpoint)$/;

@@ -1,8 +1,8 @@
 import { plainUse, type Task } from "@alidade/dsl/spec";
 
-import { callTool } from "../effects/tool-effects.js";
-import type { TrialScope } from "../effects/trial-scope.js";
-import type { TrialContext } from "../plugin/checks-and-actions.js";
+import { callTool } from "../../effects/tool-effects.js";
+import type { TrialScope } from "../../effects/trial-scope.js";
+import type { TrialContext } from "../../plugin/checks-and-actions.js";
 
 /** What a check or an action gets. Only an action's tool calls may write. */
 export function trialContext(scope: TrialScope, task: Task, { isLookUp }: { isLookUp: boolean }): TrialContext {

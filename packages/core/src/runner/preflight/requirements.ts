@@ -2,15 +2,15 @@ import { type Diagnostic, type Location, startOf } from "@alidade/dsl";
 import { expandVariables, type LlmChoice, type Needs, type ServerUse, type VariableUse } from "@alidade/dsl/spec";
 import which from "which";
 
-import { compileRule } from "../effects/permissions.js";
-import type { ModelHandle } from "../effects/models.js";
-import { messageOf } from "../errors.js";
-import { learnSecrets } from "../journal/secrets.js";
-import type { LoadedProgram } from "../loading/loaded-program.js";
-import type { Assignment } from "./plan.js";
-import type { RunServer } from "./servers.js";
-import type { Session } from "./session.js";
-import type { Subject } from "./subject.js";
+import { compileRule } from "../../effects/permissions.js";
+import type { ModelHandle } from "../../effects/models.js";
+import { messageOf } from "../../errors.js";
+import { learnSecrets } from "../../journal/secrets.js";
+import type { LoadedProgram } from "../../loading/loaded-program.js";
+import type { Assignment } from "../planning/plan.js";
+import type { RunServer } from "../servers.js";
+import type { Session } from "../session.js";
+import type { Subject } from "../planning/subject.js";
 
 /** Which sides of the work are real. A replayed side needs no key and no program. */
 export interface Live {
