@@ -1,3 +1,2 @@
 export * from "./messages.js";
 export type * from "./model.js";
-

@@ -137,5 +137,3 @@ export async function fetchJson<Reply>(
   const { status, text } = await send(network, service, request);
   return request.allow?.includes(status) ? null : readJson(service, text, request.shape);
 }
-
-

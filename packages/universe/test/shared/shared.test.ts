@@ -25,8 +25,9 @@ async function counter(handle) {
     name: "count",
     async run(answer, context) {
       const request = { path: "/count", query: { of: "a&b" }, allow: [404], shape: z.object({ count: z.number() }) };
-      const count = () => context.lookUp("count", null, (tools) => fetchJson({ ...tools, env: context.env }, service, request));
-await count();
+      const count = () =>
+        context.lookUp("count", null, (tools) => fetchJson({ ...tools, env: context.env }, service, request));
+      await count();
       return { passed: numberAt(answer, "count") === (await count())?.count };
     },
   });
@@ -54,7 +55,10 @@ it.each([
 it("quotes no part of a key that a service echoes", async () => {
   const key = "0123456789abcdef".repeat(4);
   const options = await counter(() => new Response(`${"No. ".repeat(40)}${key} is refused.`, { status: 401 }));
-  const { reason } = await grade({ op: "count", answer: { count: 3 } }, { ...options, env: { ...options.env, COUNTER_KEY: key } });
+  const { reason } = await grade(
+    { op: "count", answer: { count: 3 } },
+    { ...options, env: { ...options.env, COUNTER_KEY: key } },
+  );
   expect(reason).toContain("HTTP 401: No.");
   expect(reason).not.toContain(key.slice(0, 8));
 });
