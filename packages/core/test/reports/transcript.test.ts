@@ -54,5 +54,6 @@ test("history that is sent afresh is shown once", () => {
 test("the reports entry point bundles for a browser", async () => {
   const entryPoints = [repositoryPath("packages/core/src/reports/index.ts")];
   const { metafile } = await build({ entryPoints, bundle: true, platform: "browser", write: false, metafile: true });
-  expect(Object.keys(metafile.inputs).filter((path) => path.includes("node_modules"))).toEqual([]);
+  const [{ inputs: bundled }] = Object.values(metafile.outputs);
+  expect(Object.keys(bundled).filter((path) => path.includes("node_modules"))).toEqual([]);
 });

@@ -122,7 +122,7 @@ describe("the real servers, as their presets launch them", { timeout: 300_000 },
   it("google-maps lists its tools, once Google has taken its key", async () => {
     const maps = { ...env, ...(await during(startGoogleMaps())).env };
     await expect(open("google-maps", { ...maps, GOOGLE_MAPS_API_KEY: "mistyped" })).rejects.toMatchObject({
-      fatal: true,
+      invalidInput: true,
     });
     const { handle } = await open("google-maps", maps);
     expect(handle.profile.tools.map(({ name }) => name)).toContain("maps_search_places");
