@@ -7,7 +7,7 @@ const NEWEST_KNOWN_V8 = 13;
 const FLAGS = [
   // Start-up has already grown the young generation as far as helps. Node 24 would go on to 128 MB.
   "--semi-space-growth-factor=1",
-  "--heap-growing-percent=50",
+  "--heap-growing-percent=30",
   // Optimising undici's HTTP parser takes 25 MB, and more time than it saves.
   "--no-wasm-dynamic-tiering",
   "--no-wasm-tier-up",

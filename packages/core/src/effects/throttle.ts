@@ -5,7 +5,9 @@ import { LONGEST_WAIT_MS } from "./retry.js";
 
 /** Few enough that a bad key is found cheaply. */
 export const FIRST_WIDTH = 4;
-const PROVEN_WIDTH = 48;
+const WIDE_STEP = 48;
+/** A reply within this multiple of the quickest did not wait in a queue, so the provider has room to spare. */
+const UNQUEUED = 1.25;
 /** A refusal comes quickly. Silence this long means that the model is at work. */
 const PATIENCE_MS = 2000;
 const OVERLOAD_CODES = new Set(["rate-limited", "timeout"]);
@@ -15,6 +17,7 @@ export class AdaptiveThrottle implements Throttle {
   #width: number;
   #inFlight = 0;
   #hasBackedOff = false;
+  #quickestMs = Infinity;
   /** Counts back-offs, so that calls which were sent together back off once. */
   #epoch = 0;
   #pausedUntil = 0;
@@ -49,9 +52,13 @@ export class AdaptiveThrottle implements Throttle {
 
   async #observe<T>(call: () => Promise<T>): Promise<T> {
     const epoch = this.#epoch;
+    const sentAt = performance.now();
     try {
       const result = await call();
-      this.#widenTo(this.#hasBackedOff ? this.#width + 1 / this.#width : Math.max(this.#width + 3, PROVEN_WIDTH));
+      const ms = performance.now() - sentAt;
+      this.#quickestMs = Math.min(this.#quickestMs, ms);
+      const step = ms <= UNQUEUED * this.#quickestMs ? WIDE_STEP : 3;
+      this.#widenTo(this.#width + (this.#hasBackedOff ? 1 / this.#width : step));
       return result;
     } catch (error) {
       if (isAlidadeError(error) && OVERLOAD_CODES.has(error.code)) this.#backOff(epoch, error.retryAfterMs ?? 0);

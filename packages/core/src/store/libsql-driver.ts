@@ -40,7 +40,8 @@ export class LibsqlDriver implements Driver, DatabaseConnection {
 
   async init(): Promise<void> {
     this.#database = new Libsql(this.path);
-    await this.exec("pragma synchronous = normal; pragma foreign_keys = on");
+    // Each checkpoint waits for the disk, and a run rewrites the same few index pages.
+    await this.exec("pragma synchronous = normal; pragma foreign_keys = on; pragma wal_autocheckpoint = 8000");
   }
 
   async acquireConnection(): Promise<DatabaseConnection> {
