@@ -1,7 +1,9 @@
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 
-import { defineConfig } from "vitest/config";
+import { defaultExclude, defineConfig } from "vitest/config";
+
+import { testsOutOfReach } from "./test/support/programs.js";
 
 const root = fileURLToPath(new URL(".", import.meta.url));
 
@@ -14,6 +16,7 @@ export default defineConfig({
   },
   test: {
     include: ["packages/*/test/**/*.test.ts", "test/**/*.test.ts"],
+    exclude: [...defaultExclude, ...testsOutOfReach()],
     // Most tests wait on other processes, so even two cores keep two workers busy.
     maxWorkers: Math.max(2, availableParallelism() >> 1),
     testTimeout: 120_000,

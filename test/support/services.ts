@@ -1,25 +1,17 @@
 import { execFile, execFileSync, spawn, type SpawnOptions } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { chownSync, mkdtempSync, rmSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { promisify } from "node:util";
 
 import pg from "pg";
 
-const DEBIAN_POSTGRES = "/usr/lib/postgresql";
+import { findProgram } from "./programs.js";
 
-function findProgram(name: string): string {
-  const versions = existsSync(DEBIAN_POSTGRES)
-    ? readdirSync(DEBIAN_POSTGRES).sort((a, b) => Number(b) - Number(a))
-    : [];
-  const found = [
-    ...(process.env.PATH ?? "").split(delimiter),
-    ...versions.map((each) => join(DEBIAN_POSTGRES, each, "bin")),
-  ]
-    .map((folder) => join(folder, name))
-    .find((path) => existsSync(path));
+function requireProgram(name: string): string {
+  const found = findProgram(name);
   if (!found) throw new Error(`These tests need ${name} on PATH. On Debian: apt-get install postgresql redis-server`);
   return found;
 }
@@ -38,7 +30,7 @@ async function launch(
   args: string[],
   { ready, stopSignal, ...options }: SpawnOptions & { ready: RegExp; stopSignal: NodeJS.Signals },
 ) {
-  const child = spawn(findProgram(program), args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn(requireProgram(program), args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
   const exited = once(child, "exit");
   const endWithUs = () => child.kill(stopSignal);
   process.once("exit", endWithUs);
@@ -72,7 +64,7 @@ export async function startPostgres() {
   const options = { ...postgresUser(), cwd: folder, env: { PATH: process.env.PATH, LC_ALL: "C" } };
   if (options.uid && options.gid) chownSync(folder, options.uid, options.gid);
   const setUp = ["-D", folder, "-U", "alidade", "-A", "trust", "-E", "UTF8", "--no-sync"];
-  await promisify(execFile)(findProgram("initdb"), setUp, options);
+  await promisify(execFile)(requireProgram("initdb"), setUp, options);
   const port = await freePort();
   const end = await launch("postgres", ["-D", folder, "-h", "127.0.0.1", "-p", String(port), "-k", "", "-F"], {
     ...options,
