@@ -11,7 +11,7 @@ const workspace = (entry: string[], ignoreDependencies: string[] = []): object =
 
 export default {
   // System programs, and the dashboard's own build tool.
-  ignoreBinaries: ["script", "unshare", "vite"],
+  ignoreBinaries: ["python3.11", "script", "unshare", "vite"],
   ignoreIssues: {
     // Its `imports` are assets, found with `require.resolve`.
     "packages/universe/package.json": ["subpaths"],

@@ -1,11 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { EventEmitter, on } from "node:events";
+import { EventEmitter, on, once } from "node:events";
 
 import { type Chat, type ChatOptions, type LoadedProgram, type Runtime, toErrorRecord } from "@alidade/core";
 
 import type { ReplyOf, StreamEventOf, User } from "../contract/index.js";
 import type { Limits } from "../limits.js";
 import { conflict, notFound, Refusal } from "../refusals.js";
+
+const STOPPING_MS = 2000;
 
 type ChatEvent = StreamEventOf<"ask">;
 
@@ -88,7 +90,10 @@ export class Chats {
       : notFound("such chat. It may have been idle for too long, or given way to a run; open another");
   }
 
-  ask(chat: OpenChat, question: string, signal: AbortSignal): AsyncIterable<ChatEvent> {
+  async ask(chat: OpenChat, question: string, signal: AbortSignal): Promise<AsyncIterable<ChatEvent>> {
+    // A question can overtake the stopping of the one before it.
+    if (chat.isBusy)
+      await once(chat.events, "end", { signal: AbortSignal.timeout(STOPPING_MS) }).catch(() => undefined);
     if (chat.isBusy) conflict("chat-busy", "The agent has not answered the last question yet.");
     chat.isBusy = true;
     const events = on(chat.events, "event", { close: ["end"] }) as AsyncIterable<[ChatEvent]>;

@@ -121,8 +121,9 @@ test("a chat streams, can be stopped, remembers, and shows tool calls", async ()
   expect(await log.innerText()).not.toContain("a second");
   await button(page, "Stop").click();
   await textOf(log).toContain("Stopped.");
-  go();
   await ask("One again?");
+  await textOf(log).toMatch(/One again\?[^]*Question 1 of this chat/);
+  go();
   await textOf(log).toContain("Question 1 of this chat has a first half, and a second.");
   await ask("Two?");
   await textOf(log).toContain("Question 2 of this chat has a first half, and a second.");
