@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { accessSync, constants, existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 
 import Libsql from "libsql";
 
+import { hashOf } from "../hash.js";
 import { type Backend, codeOf } from "./backend.js";
 
 type Claims = Pick<Backend, "claim" | "isClaimed">;
@@ -23,8 +23,7 @@ function openWith(file: string, statements: string): Libsql.Database | undefined
 
 /** A claim is SQLite's lock on an empty file beside the store, which the system lifts when the process dies. */
 export function fileClaims(path: string): Claims {
-  const fileOf = (runId: string): string =>
-    `${path}-${createHash("sha256").update(runId).digest("hex").slice(0, 12)}.lock`;
+  const fileOf = (runId: string): string => `${path}-${hashOf(runId)}.lock`;
   return {
     claim(runId) {
       mkdirSync(dirname(path), { recursive: true });

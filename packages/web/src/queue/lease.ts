@@ -12,6 +12,11 @@ const GRACE_MS = 2000;
 /** The share of a lease after which a worker that cannot renew it lets go, before anyone can take over. */
 const LET_GO_AT = 0.7;
 
+/** How Redis knows a trial that holds a lock. */
+export function nameOf({ runId, trial }: LockHolder): string {
+  return `${runId}/${trial}`;
+}
+
 export interface LeaseOptions {
   redis: Redis;
   run: RunScript;
@@ -68,13 +73,14 @@ export class Lease {
 
   readonly lock = async (key: string, signal: AbortSignal, holder?: LockHolder): Promise<() => Promise<void>> => {
     const { run, recover } = this.options;
-    const name = holder ? `${holder.runId}/${holder.trial}` : "";
+    const name = holder ? nameOf(holder) : "";
+    const mine = `${this.worker} ${name}`;
     for (;;) {
       const leave = await this.#local.lock(key, signal);
       const unlock = async (): Promise<void> => {
         this.#held.delete(key);
         // Commands go in order, so nothing needs to wait for a Redis that is away.
-        run("unlock", [key, `${this.worker} ${name}`]).catch(() => undefined);
+        run("unlock", [key, mine]).catch(() => undefined);
         await leave();
       };
       let reply = 0 as number | string;
@@ -87,7 +93,7 @@ export class Lease {
         throw error;
       });
       if (typeof reply === "number") {
-        this.#held.set(key, `${this.worker} ${name}`);
+        this.#held.set(key, mine);
         return unlock;
       }
       // The cleanup needs this very lock.

@@ -12,7 +12,7 @@ import { Worker } from "bullmq";
 import { connect, PREFIX, QUEUE_NAME, type QueueOptions, type TrialJob } from "./connection.js";
 import { sharedCoordination } from "./coordination.js";
 import { JoinedRounds } from "./joined-rounds.js";
-import { Lease } from "./lease.js";
+import { Lease, nameOf } from "./lease.js";
 import { scriptsOn } from "./scripts.js";
 
 const DEFAULT_CONCURRENCY = 64;
@@ -52,13 +52,13 @@ export async function startWorker(options: WorkerOptions): Promise<TrialWorker> 
 
   /** BullMQ may hand a job out twice. The claim keeps two workers from having one trial at once. */
   async function claiming(holder: LockHolder, work: () => Promise<void>): Promise<void> {
-    const release = await lease.lock(`trial:${holder.runId}/${holder.trial}`, closing.signal, holder);
+    const release = await lease.lock(`trial:${nameOf(holder)}`, closing.signal, holder);
     await work().finally(release);
   }
 
   /** It takes no slot, since every slot may hold a trial that waits for the dead one's lock. */
   function recover(holder: LockHolder): Promise<void> {
-    const name = `${holder.runId}/${holder.trial}`;
+    const name = nameOf(holder);
     const cleanUp = async (): Promise<void> => {
       try {
         const joined = await runtime.join(holder.runId, { folder, signal: lease.signal });
